@@ -1,0 +1,1 @@
+"""The rules of the game, free of Django. Time and randomness arrive as arguments."""
