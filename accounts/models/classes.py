@@ -1,0 +1,61 @@
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models.users import User
+from accounts.names import alphabetical, short_names
+
+
+class ClassroomQuerySet(models.QuerySet["Classroom"]):
+    def taught_by(self, user: User) -> Self:
+        """A school admin reaches every class."""
+        if not user.is_staff:
+            return self.none()
+        return self.all() if user.is_superuser else self.filter(teachers=user)
+
+    def attended_by(self, student: User) -> Self:
+        return self.filter(memberships__student=student, memberships__left_at=None)
+
+
+class Classroom(models.Model):
+    """A class. (Python keeps the shorter word for itself.)"""
+
+    name = models.CharField(_("Class name"), max_length=80)
+    key = models.CharField(max_length=32, unique=True)
+    """Names the class in links, the printed one for picture sign-in among them."""
+    code = models.CharField(max_length=8, unique=True)
+    teachers = models.ManyToManyField(User, related_name="classes_taught")
+    uses_pictures = models.BooleanField(_("Picture sign-in"), default=False)
+    is_open = models.BooleanField(_("Students can make their own login"), default=False)
+
+    objects = ClassroomQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def students(self) -> models.QuerySet[User]:
+        return User.objects.students().filter(
+            memberships__classroom=self, memberships__left_at=None
+        )
+
+    def roll(self) -> list[tuple[User, str]]:
+        """Each student with the name that classmates see, in alphabetical order."""
+        students = list(self.students.order_by("pk"))
+        names = short_names([(student.first_name, student.last_name) for student in students])
+        return sorted(zip(students, names, strict=True), key=lambda pair: alphabetical(pair[1]))
+
+
+class Membership(models.Model):
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="memberships")
+    student = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    left_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_membership", fields=["classroom", "student"])
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.student} in {self.classroom}"

@@ -1,0 +1,141 @@
+from collections.abc import Iterable
+from typing import ClassVar, Self
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+
+from accounts.credentials import forgiving
+
+
+class Role(models.TextChoices):
+    STUDENT = "student", _("student")
+    TEACHER = "teacher", _("teacher")
+    ADMIN = "admin", _("school admin")
+
+
+class UserQuerySet(models.QuerySet["User"]):
+    def students(self) -> Self:
+        return self.filter(role=Role.STUDENT, is_active=True)
+
+    def staff(self) -> Self:
+        return self.exclude(role=Role.STUDENT).filter(is_active=True)
+
+    def taught_by(self, teacher: "User") -> Self:
+        """The students who are in this teacher's classes now. A school admin reaches them all."""
+        if teacher.is_superuser:
+            return self.students()
+        taught = teacher.classes_taught.filter(memberships__left_at=None)
+        return self.students().filter(pk__in=taught.values("memberships__student"))
+
+    def named(self, words: Iterable[str]) -> Self:
+        """Each word is in one of their names or is their school ID."""
+        found = self
+        for word in words:
+            found = found.filter(
+                models.Q(first_name__icontains=word)
+                | models.Q(last_name__icontains=word)
+                # SQLite ignores case only for ASCII, so this finds Émile for "émile".
+                | models.Q(first_name__icontains=word.title())
+                | models.Q(last_name__icontains=word.title())
+                | models.Q(username__icontains=word)
+                | models.Q(school_id=word)
+            )
+        return found
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_queryset(self) -> UserQuerySet:
+        return UserQuerySet(self.model, using=self._db)
+
+    def students(self) -> UserQuerySet:
+        return self.get_queryset().students()
+
+    def staff(self) -> UserQuerySet:
+        return self.get_queryset().staff()
+
+    def taught_by(self, teacher: "User") -> UserQuerySet:
+        return self.get_queryset().taught_by(teacher)
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=User.normalize_username(username or ""))
+
+    def create_user(self, username: str, password: str | None, **fields: object) -> "User":
+        user = self.model(username=User.normalize_username(username), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, password: str | None) -> "User":
+        return self.create_user(username, password, role=Role.ADMIN)
+
+
+class User(AbstractBaseUser):
+    """A student, a teacher or a school admin. Every right follows from `role`."""
+
+    username = models.CharField(
+        _("Username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    role = models.CharField(max_length=8, choices=Role, default=Role.STUDENT)
+    first_name = models.CharField(_("First name"), max_length=150, blank=True)
+    last_name = models.CharField(_("Last name"), max_length=150, blank=True)
+    school_id = models.CharField(_("School ID"), max_length=150, blank=True)
+    is_exempt = models.BooleanField(_("Exempt from the tab rule"), default=False)
+    has_helper = models.BooleanField(_("Helper clues"), default=False)
+    token_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    """Of the QR code on a student's sign-in card."""
+    pictures_hash = models.CharField(max_length=128, blank=True)
+    is_active = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    sign_outs = models.PositiveIntegerField(default=0)
+    """Raising this signs the user out of every browser."""
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="known_role", condition=models.Q(role__in=Role.values)),
+            models.UniqueConstraint(
+                name="one_student_per_school_id",
+                fields=["school_id"],
+                condition=~models.Q(school_id=""),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.first_name or self.username
+
+    @classmethod
+    def normalize_username(cls, username: str) -> str:
+        """Tablets capitalise the first letter and add spaces, so usernames have neither."""
+        return forgiving(username)
+
+    def set_password(self, raw_password: str | None) -> None:
+        super().set_password(raw_password and self._as_checked(raw_password))
+
+    def check_password(self, raw_password: str) -> bool:
+        return super().check_password(self._as_checked(raw_password))
+
+    def _as_checked(self, password: str) -> str:
+        return password if self.is_staff else forgiving(password)
+
+    @property
+    def full_name(self) -> str:
+        return f"{self} {self.last_name}".strip()
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role in (Role.TEACHER, Role.ADMIN)
+
+    @property
+    def is_superuser(self) -> bool:
+        return self.role == Role.ADMIN
+
+    def get_session_auth_hash(self) -> str:
+        value = f"{self.password}:{self.sign_outs}"
+        return salted_hmac("accounts.session", value, algorithm="sha256").hexdigest()

@@ -1,0 +1,59 @@
+"""This app's share of exporting, erasing and purging. `config.privacy` calls it."""
+
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+
+from accounts.models import Award, Card, Classroom, Invitation, User
+from accounts.ranks import title_for
+from accounts.services import invitations
+
+
+def may_erase(teacher: User, student: User) -> bool:
+    """A teacher may not erase a child whom a colleague also teaches in another class."""
+    attended = Classroom.objects.attended_by(student)
+    return not attended.exclude(pk__in=Classroom.objects.taught_by(teacher)).exists()
+
+
+def export(student: User) -> dict[str, Any]:
+    fields = ("username", "first_name", "last_name", "school_id", "created_at", "last_login")
+    card = Card.objects.filter(user=student).first() or Card()
+    awards = Award.objects.filter(card__user=student).order_by("pk")
+    return {
+        "student": {name: getattr(student, name) for name in fields},
+        "accommodations": {
+            "exempt_from_tab_rule": student.is_exempt,
+            "helper_clues": student.has_helper,
+        },
+        "classes": [
+            {"name": member.classroom.name, "left_at": member.left_at}
+            for member in student.memberships.select_related("classroom")
+        ],
+        "card": {
+            "total": card.total,
+            "title": str(title_for(card.total)),
+            "best_run": card.best_run,
+            "longest_chain": card.longest_chain,
+            "vaults_cracked_by_tries": card.cracked_in,
+            "awards": list(awards.values("at", "kind", "points")),
+        },
+    }
+
+
+def erase(student: User) -> None:
+    """Their card, its awards and their runs go with the account."""
+    theirs = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(student.pk)
+    ]
+    Session.objects.filter(pk__in=theirs).delete()
+    student.delete()
+
+
+def purge(*, idle_since: datetime, now: datetime) -> None:
+    Card.objects.filter(user=None, played_at__lt=idle_since).delete()
+    Session.objects.filter(expire_date__lt=now).delete()
+    Invitation.objects.filter(created_at__lt=now - invitations.LIFETIME).delete()

@@ -1,0 +1,82 @@
+"""Whatever the file, the reader gives students who can be saved, or a sentence for the teacher."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from accounts.rosters import Columns, NotAClassList, read_roster
+from accounts.rosters.limits import MAX_NAME_LENGTH
+
+FOLDER = Path(__file__).with_name("samples")
+SAMPLES = [path.read_bytes() for path in sorted(FOLDER.iterdir()) if path.suffix != ".expected"]
+WORDS = [
+    *["First name", "Last name", "Name", "Student", "ID", "Role", "Status", "End date", "Email"],
+    *["Ava", "O'Neil, Bo", "李", "de la Cruz", "Teacher", "inactive", "a@b.c", "Smith (Jo)", "Jr."],
+    *["", " ", ",", '"', "-", "(", "1.", "007", "²", "1e999", "9" * 5000, "A" * 200, "ß" * 100],
+    *["0000-00-00", "31/02/2020", "9999-12-31", "=1+1", "sep=", "\0", "\u200b", "\u0301", "\ufeff"],
+]
+CELLS = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=2).map(" ".join)
+COLUMN = st.none() | st.integers(-1, 4)
+PICKS = st.none() | st.builds(Columns, COLUMN, COLUMN, COLUMN, COLUMN)
+SCRAPS = st.binary(max_size=4) | st.sampled_from(WORDS).map(str.encode)
+
+
+@st.composite
+def tables(draw):
+    delimiter, ending = draw(st.sampled_from(",;\t| ")), draw(st.sampled_from(["\n", "\r", "\r\n"]))
+    rows = draw(st.lists(st.lists(CELLS, min_size=1, max_size=4), min_size=1, max_size=6))
+    encoding = draw(st.sampled_from(["utf-8", "utf-16", "utf-16-be", "utf-32", "cp1252"]))
+    return ending.join(map(delimiter.join, rows)).encode(encoding, errors="replace")
+
+
+@st.composite
+def damaged(draw, originals):
+    data = draw(st.sampled_from(originals))
+    for _ in range(draw(st.integers(1, 4))):
+        start = draw(st.integers(0, len(data)))
+        data = data[:start] + draw(SCRAPS) + data[start + draw(st.integers(0, 20)) :]
+    return data
+
+
+@st.composite
+def workbooks(draw):
+    """Damaged inside, where the archive's checksums do not give it away."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(FOLDER / "register.xlsx") as old, zipfile.ZipFile(packed, "w") as new:
+        victim = draw(st.sampled_from([name for name in old.namelist() if "sheet" in name]))
+        for name in old.namelist():
+            part = old.read(name)
+            new.writestr(zipfile.ZipInfo(name), draw(damaged([part])) if name == victim else part)
+    return packed.getvalue()
+
+
+def check(data, pick):
+    try:
+        roster = read_roster(data, columns=pick)
+    except NotAClassList as refusal:
+        sentence = str(refusal)
+    else:
+        sentence = roster.doubt or "."
+        assert roster.entries or roster.doubt
+        assert len(roster.headings) == len(roster.examples)
+        for entry in roster.entries:
+            assert entry.first_name.strip()
+            for value in (entry.first_name, entry.last_name, entry.school_id):
+                assert len(value) <= MAX_NAME_LENGTH
+                assert b"\0" not in value.encode()
+    assert sentence.endswith(".")
+
+
+@settings(max_examples=200)
+@given(tables() | damaged(SAMPLES) | st.binary(), PICKS)
+def test_any_text_is_read_or_refused(data, pick):
+    check(data, pick)
+
+
+@settings(max_examples=30)
+@given(workbooks(), PICKS)
+def test_any_workbook_is_read_or_refused(data, pick):
+    check(data, pick)

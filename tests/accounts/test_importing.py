@@ -1,0 +1,121 @@
+import re
+from random import Random
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.rosters import read_roster
+from accounts.services import classes, importing
+from tests.support.factories import ClassFactory
+
+pytestmark = pytest.mark.django_db
+
+
+def bring(classroom, *rows):
+    roster = read_roster("\n".join(["First name,Last name,Student ID", *rows]).encode())
+    plan = importing.carry_out(classroom, roster, rng=Random(len(rows)))
+    return len(plan.new), len(plan.joining), len(plan.here), len(plan.skipped)
+
+
+def test_importing_again_adds_only_the_new_students():
+    classroom = ClassFactory()
+    assert bring(classroom, "Ava,Lee,A17", "Ben,Cho,") == (2, 0, 0, 0)
+    assert bring(classroom, "Ava,Lee-Park,A17", "BEN,CHO,", "Cy,Diaz,") == (1, 0, 2, 0)
+
+
+@pytest.mark.parametrize("ids", [("A17", "B90"), ("", "")])
+def test_two_children_who_share_a_name_are_never_merged(ids):
+    classroom, rows = ClassFactory(), [f"Sam,Lee,{school_id}" for school_id in ids]
+    assert bring(classroom, rows[0]) == (1, 0, 0, 0)
+    assert bring(classroom, *rows) == (1, 0, 1, 0)
+    assert bring(classroom, *rows) == (0, 0, 2, 0)
+    assert len({student.username for student in classroom.students}) == 2
+
+
+def test_a_namesake_with_another_id_or_in_another_class_is_another_child():
+    classroom = ClassFactory()
+    bring(classroom, "Sam,Lee,A17")
+    assert bring(classroom, "Sam,Lee,B90") == (1, 0, 0, 0)
+    assert bring(ClassFactory(), "Sam,Lee,") == (1, 0, 0, 0)
+
+
+def test_a_student_keeps_one_account_across_classes_by_school_id():
+    bring(ClassFactory(), "Ava,Lee,A17", "Ben,Cho,B90")
+    assert bring(ClassFactory(), "Ava,Lee,A17", "Ben,Torres,B90") == (0, 1, 0, 1)
+    assert User.objects.get(school_id="A17").memberships.count() == 2
+
+
+def test_a_pasted_student_gains_a_school_id_only_when_it_is_clear_whose():
+    classroom = ClassFactory()
+    bring(classroom, "Ava,Lee,", "Sam,Lee,", "Sam,Lee,")
+    assert bring(classroom, "Ava,Lee,A17", "Sam,Lee,B90", "Sam,Lee,C33") == (0, 0, 3, 0)
+    assert sorted(classroom.students.values_list("school_id", flat=True)) == ["", "", "A17"]
+
+
+def test_a_reused_id_is_skipped_rather_than_taken_for_the_child_who_had_it():
+    classroom = ClassFactory()
+    bring(classroom, "Ava,Lee,A17")
+    assert bring(classroom, "Noah,Diaz,A17") == (0, 0, 0, 1)
+
+
+def test_a_student_who_left_comes_back_by_id_and_never_by_name_alone():
+    classroom = ClassFactory()
+    bring(classroom, "Ava,Lee,A17", "Sam,Lee,")
+    for student in classroom.students:
+        classes.leave(classroom, student, now=timezone.now())
+    assert bring(classroom, "Ava,Lee,A17", "Sam,Lee,") == (1, 1, 0, 0)
+
+
+def test_a_failure_part_way_imports_nobody(classroom, monkeypatch):
+    monkeypatch.setattr(classes, "enrol", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        bring(classroom, "Ava,Lee,", "Ben,Cho,")
+    assert User.objects.students().count() == 1
+
+
+def hidden_fields(page):
+    return dict(re.findall(r'name="(source|picked|confirm)" value="(\w+)"', page))
+
+
+def test_the_preview_saves_nothing_and_confirming_twice_adds_once(teaching, classroom):
+    url, names = f"/teach/classes/{classroom.key}/add/", "Maya Okafor\nAva Lee"
+    page = teaching.post(url, {"names": names}).text
+    assert "Already here (1)" in page
+    assert classroom.students.count() == 1
+
+    fields = {"names": names, **hidden_fields(page)}
+    assert teaching.post(url, fields)["HX-Redirect"] == f"/teach/classes/{classroom.key}/"
+    added = classroom.students.count()
+    assert "nobody new to add" in teaching.post(url, fields).text
+    assert classroom.students.count() == added == 2
+
+
+def test_a_list_that_changed_after_its_preview_is_not_saved(teaching, classroom):
+    url = f"/teach/classes/{classroom.key}/add/"
+    seen = hidden_fields(teaching.post(url, {"names": "Ava Lee"}).text)
+    assert "nothing was saved" in teaching.post(url, {"names": "Ben Cho", **seen}).text
+    assert classroom.students.count() == 1
+
+
+def test_the_teacher_picks_the_columns_and_the_others_are_discarded(teaching, classroom):
+    url, names = f"/teach/classes/{classroom.key}/add/", "Lee,Ava,hunter2\nCho,Ben,swordfish"
+    page = teaching.post(url, {"names": names}).text
+    assert "<details open>" in page
+    picks = {"names": names, "first_name": 1, "last_name": 0}
+    page = teaching.post(url, {**picks, "source": hidden_fields(page)["source"], "pick": 1}).text
+    teaching.post(url, {**picks, **hidden_fields(page)})
+
+    assert classroom.students.get(first_name="Ava").last_name == "Lee"
+    assert "hunter2" not in str(list(User.objects.values()))
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(b"%PDF-1.7\n", "PDF"), (b"Ava Lee\n" * 700_000, "5 MB"), (b"Ava Lee\n" * 5001, "5,000")],
+    ids=["pdf", "megabytes", "rows"],
+)
+def test_a_wrong_file_gets_its_cause(teaching, classroom, content, words):
+    upload = SimpleUploadedFile("list.csv", content)
+    assert words in teaching.post(f"/teach/classes/{classroom.key}/add/", {"file": upload}).text
