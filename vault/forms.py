@@ -1,0 +1,26 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from vault.engine.gems import Row, from_digits
+from vault.engine.rules import Illegal
+
+PROBLEMS = {
+    Illegal.WRONG_LENGTH: _("Put one gem in every slot first."),
+    Illegal.UNKNOWN_GEM: _("One of those gems is not in this game. Pick from the gems shown."),
+    Illegal.VAULT_OVER: _("This vault is finished."),
+    Illegal.PEEKED_GEM_MOVED: _("Your Peek gem must stay in its slot."),
+    Illegal.NO_PEEK: _("You get one Peek for each vault, and none on the last try."),
+}
+CAUGHT_UP = _("This page was behind. Now it is up to date.")
+
+
+class MoveForm(forms.Form):
+    """A move on a pad outside a room."""
+
+    move = forms.CharField()
+    key = forms.CharField()
+    number = forms.IntegerField()
+    gems = forms.RegexField(r"^[0-9]*\Z", required=False, max_length=16)
+
+    def clean_gems(self) -> Row:
+        return from_digits(self.cleaned_data["gems"])

@@ -1,0 +1,4 @@
+from vault.models.puzzles import Puzzle
+from vault.models.runs import FIRST_KEY, Mode, Run, SoloVault
+
+__all__ = ["FIRST_KEY", "Mode", "Puzzle", "Run", "SoloVault"]

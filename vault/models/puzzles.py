@@ -1,0 +1,32 @@
+from django.db import models
+
+from accounts.models import Card
+from vault.engine.gems import from_digits, rows_from_text
+from vault.engine.play import Peek, Play
+from vault.engine.rules import GAMES
+
+
+class Puzzle(models.Model):
+    """A second chance: clues that had left one code, when their player sent another row."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="puzzles")
+    game = models.CharField(max_length=8)
+    code = models.CharField(max_length=6)
+    guesses = models.TextField()
+    has_helper = models.BooleanField()
+    peeked_slot = models.PositiveSmallIntegerField(null=True)
+    made_at = models.DateTimeField()
+    solved_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Puzzle {self.pk}"
+
+    @property
+    def shown(self) -> Play:
+        return Play(
+            GAMES[self.game],
+            rows_from_text(self.guesses),
+            from_digits(self.code),
+            helper_from=0 if self.has_helper else None,
+            peek=None if self.peeked_slot is None else Peek(self.peeked_slot),
+        )

@@ -1,0 +1,8 @@
+from django import template
+
+from vault import drawing
+
+register = template.Library()
+register.simple_tag(drawing.draw_gem, name="gem")
+register.simple_tag(drawing.draw_gems, name="gems")
+register.simple_tag(drawing.draw_clue, name="clue")
