@@ -1,0 +1,1 @@
+"""The rooms' pages of the teacher panel. `config.admin` puts them together."""

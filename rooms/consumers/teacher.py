@@ -1,0 +1,113 @@
+import asyncio
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from accounts.address import public_address
+from rooms import commands
+from rooms.commands import Message
+from rooms.consumers.base import RoomConsumer
+from rooms.live import pushes
+from rooms.live.writer import writer
+from rooms.models import Room
+from rooms.rules import traffic
+from rooms.screens.shapes import Progress, TeacherScreen, Tile
+from rooms.screens.teacher_drawing import BoardArtist, ControlArtist, TeacherArtist
+
+TICK_SECONDS = 0.05
+
+
+class TeacherConsumer(RoomConsumer):
+    """Sends the parts of the screen that changed: at once, and then at most once per tick."""
+
+    most_sockets = traffic.SOCKETS_PER_TEACHER
+    artist_class: type[TeacherArtist]
+    group: Callable[[int], str]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.screen: TeacherScreen | None = None
+        self.screen_version = 0
+        self.tiles: dict[int, Tile] = {}
+        self.screen_is_new = False
+        self.new_tiles: set[int] = set()
+        self._flushing: asyncio.Task[None] | None = None
+
+    def admit(self, key: str) -> list[str] | None:
+        scope: Any = self.scope
+        if not self.user.is_authenticated:
+            return None
+        self.teacher = self.user
+        room = Room.objects.steered_by(self.teacher).filter(key=key).first()
+        if room is None:
+            return None
+        self.room_id = room.pk
+        self.owner = f"teacher.{self.teacher.pk}"
+        self.sender = f"{self.owner}.{room.pk}"
+        origin = dict(scope["headers"])[b"origin"].decode("latin-1")
+        self.artist = self.artist_class(public_address(origin))
+        return [self.group(room.pk)]
+
+    async def connect(self) -> None:
+        await super().connect()
+        if self.is_open:
+            writer.refresh(self.room_id)
+
+    async def handle(self, message: Message, stamp: datetime) -> None:
+        if message["type"] != "beat":
+            service = commands.read_teacher_command(message)
+            await writer.perform(self.room_id, service, teacher=self.teacher)
+            await self.tell("done")
+
+    async def new_screen(self, event: Message) -> None:
+        if event["version"] < self.version:
+            writer.refresh(self.room_id)
+            return
+        self.version = self.screen_version = event["version"]
+        self.screen = event["screen"]
+        self.tiles = {tile["seat"]: tile for tile in event["screen"]["board"]["tiles"]}
+        self.screen_is_new = True
+        self._flush_soon()
+
+    async def new_try(self, event: Message) -> None:
+        tile = self.tiles.get(event["seat"])
+        if self.screen is None or event["version"] <= self.screen_version:
+            return
+        self.version = max(self.version, event["version"])
+        if tile is None or len(tile["clues"]) != event["number"] - 1:
+            # The try is from a round whose screen has yet to arrive.
+            writer.refresh(self.room_id)
+            return
+        progress: Progress = event["progress"]
+        # A copy, because other sockets were pushed the same tile.
+        self.tiles[tile["seat"]] = {**tile, **progress, "clues": [*tile["clues"], event["clue"]]}
+        self.new_tiles.add(tile["seat"])
+        self._flush_soon()
+
+    def _flush_soon(self) -> None:
+        if self._flushing is None or self._flushing.done():
+            self._flushing = asyncio.create_task(self._flush())
+
+    async def _flush(self) -> None:
+        while self.screen and (self.screen_is_new or self.new_tiles):
+            screen = self.screen
+            if self.screen_is_new:
+                parts = self.artist.redraw(screen, self.tiles)
+            else:
+                parts = self.artist.redraw_tries(screen, self.tiles, self.new_tiles)
+            self.screen_is_new, self.new_tiles = False, set()
+            if parts:
+                await self.show(parts)
+            if screen["board"]["is_closed"]:
+                await self.finish()
+            await asyncio.sleep(TICK_SECONDS)
+
+
+class BoardConsumer(TeacherConsumer):
+    artist_class = BoardArtist
+    group = staticmethod(pushes.board_group)
+
+
+class ControlConsumer(TeacherConsumer):
+    artist_class = ControlArtist
+    group = staticmethod(pushes.control_group)

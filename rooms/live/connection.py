@@ -1,0 +1,54 @@
+"""The writer's and the reader's own connections to the database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
+
+
+@contextmanager
+def kept() -> Iterator[None]:
+    """The thread keeps its connection for good, but not past an error."""
+    own = connections[DEFAULT_DB_ALIAS]
+    if own.connection is None:
+        shared = connections.settings[DEFAULT_DB_ALIAS]
+        own.settings_dict = {**shared, "OPTIONS": settings.WRITER_DATABASE_OPTIONS}
+    try:
+        yield
+    except DatabaseError:
+        own.errors_occurred = True  # A rollback that works makes Django forget.
+        raise
+    finally:
+        if own.errors_occurred:
+            own.close()
+
+
+def prove_writable() -> None:
+    """Write something that changes nothing, since a locked or full database can still be read."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("PRAGMA user_version = 0")
+        else:
+            cursor.execute("UPDATE django_migrations SET app = app WHERE id = 1")
+    # After a restart every pooled connection is dead, and pages would wait to find each one so.
+    if pool := getattr(connections.create_connection(DEFAULT_DB_ALIAS), "pool", None):
+        pool.open()
+        pool.check()
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Reads inside it agree with each other, whatever another process commits meanwhile."""
+    if not settings.REDIS_URL or connection.in_atomic_block:
+        yield
+        return
+    # Not `atomic`, which on SQLite would take the write lock.
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        try:
+            yield
+        finally:
+            if not connection.errors_occurred:
+                cursor.execute("COMMIT")

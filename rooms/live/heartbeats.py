@@ -1,0 +1,109 @@
+"""Who is connected. Heartbeats live in the cache; only going offline and coming back are stored."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from functools import partial
+from time import monotonic
+from typing import NamedTuple
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.cache import cache
+
+from rooms.models import Event, Room, Seat
+from rooms.services import pages
+from rooms.services.action import Action, Service
+
+BEAT_SECONDS = 10
+SILENCE_SECONDS = 24
+# Long enough for a reload, or for a new seat's page to connect.
+GRACE_SECONDS = 4
+# Since when Redis has had every heartbeat. It goes with them in a restart, or in a long outage.
+WHOLE_SINCE = "heartbeats:whole_since"
+REFILL = timedelta(seconds=BEAT_SECONDS + GRACE_SECONDS)
+
+_PROCESS = uuid4().hex
+"""What a heartbeat holds: the process that heard it."""
+_sockets: dict[int, str] = {}
+"""The channel of each seat's newest socket in this process."""
+_heard_at: dict[int, float] = {}
+_unsaved: dict[int, bool] = {}
+"""Whether each seat's socket is open. Saved in bulk, off the event loop."""
+
+
+def beat(seat_id: int, channel: str) -> None:
+    _sockets[seat_id] = channel
+    _heard_at[seat_id] = monotonic()
+    _unsaved[seat_id] = True
+
+
+def stop(seat_id: int, channel: str) -> None:
+    # After a reload, the old socket may close later than the new one opens.
+    if _sockets.get(seat_id) == channel:
+        del _sockets[seat_id], _heard_at[seat_id]
+        _unsaved[seat_id] = False
+
+
+def save(now: datetime) -> None:
+    if not cache.touch(WHOLE_SINCE, BEAT_SECONDS):
+        cache.add(WHOLE_SINCE, now, BEAT_SECONDS)
+    beating: list[str] = []
+    stopped: list[str] = []
+    while _unsaved:
+        seat_id, is_open = _unsaved.popitem()
+        (beating if is_open else stopped).append(_key(seat_id))
+    cache.set_many(dict.fromkeys(beating, _PROCESS), SILENCE_SECONDS)
+    # A seat whose new socket is in another process is not ours to cut short.
+    heard_by = cache.get_many(stopped)
+    ours = [key for key in stopped if heard_by.get(key, _PROCESS) == _PROCESS]
+    cache.set_many(dict.fromkeys(ours, _PROCESS), GRACE_SECONDS)
+
+
+class Presence(NamedTuple):
+    seat_id: int
+    room_id: int
+    offline_since: datetime | None
+
+
+def stored(now: datetime) -> list[Presence]:
+    seats = (
+        Seat.objects.present()
+        .filter(room__in=Room.objects.open(), joined_at__lt=now - timedelta(seconds=GRACE_SECONDS))
+        .exclude(kind=Seat.Kind.BOT)
+    )
+    return list(map(Presence._make, seats.values_list("pk", "room_id", "offline_since")))
+
+
+def corrections(seats: list[Presence], now: datetime) -> dict[int, Service]:
+    """By room, the service that brings stored presence into line with the heartbeats."""
+    # Asking the cache about a thousand seats that this process hears would hold up their guesses.
+    lately = monotonic() - SILENCE_SECONDS
+    seats = [
+        seat
+        for seat in seats
+        if seat.offline_since or _heard_at.get(seat.seat_id, lately) <= lately
+    ]
+    alive = cache.get_many([WHOLE_SINCE, *(_key(seat.seat_id) for seat in seats)])
+    is_refilling = settings.REDIS_URL and now - alive.get(WHOLE_SINCE, now) < REFILL
+    gone, back = defaultdict(list), defaultdict(list)
+    for seat_id, room_id, offline_since in seats:
+        if offline_since is None and _key(seat_id) not in alive and not is_refilling:
+            gone[room_id].append(seat_id)
+        elif offline_since is not None and _key(seat_id) in alive:
+            back[room_id].append(seat_id)
+    return {
+        room_id: partial(_correct, gone=gone[room_id], back=back[room_id])
+        for room_id in {*gone, *back}
+    }
+
+
+def _correct(action: Action, *, gone: list[int], back: list[int]) -> None:
+    # A page that has just greeted another process may have no saved heartbeat yet.
+    just_back = Event.objects.filter(
+        seat__in=gone, kind=Event.Kind.ONLINE, at__gt=action.now - timedelta(seconds=GRACE_SECONDS)
+    ).values_list("seat", flat=True)
+    pages.record_presence(action, gone=set(gone) - set(just_back), back=back)
+
+
+def _key(seat_id: int) -> str:
+    return f"heartbeat:{seat_id}"

@@ -1,0 +1,63 @@
+"""Turns what happened into messages for the channel layer's groups.
+
+Pushes carry data, not HTML: each consumer draws them in its own viewer's language.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rooms.live.connection import one_moment
+from rooms.screens import viewers
+from rooms.screens.snapshot import Snapshot
+from rooms.services.action import Change
+from rooms.services.guesses import Counted
+
+Push = tuple[str, dict[str, Any]]
+
+
+def board_group(room_id: int) -> str:
+    return f"board.{room_id}"
+
+
+def control_group(room_id: int) -> str:
+    return f"control.{room_id}"
+
+
+def class_group(room_id: int) -> str:
+    return f"class.{room_id}"
+
+
+def seat_group(seat_id: int) -> str:
+    return f"seat.{seat_id}"
+
+
+def for_try(counted: Counted) -> Iterator[Push]:
+    room_id = counted.guess.room_id
+    if counted.win:
+        news = {"seat": counted.guess.seat_id, "name": counted.name, "place": counted.win.place}
+        yield class_group(room_id), {"type": "classmate.won", **news}
+    tile = {"type": "new.try", "version": counted.version, **viewers.try_for_teacher(counted)}
+    yield board_group(room_id), tile
+    yield control_group(room_id), tile
+
+
+def for_changes(changes: Iterable[Change]) -> list[Push]:
+    """Whole screens. This reads the database, once per room however many changes it had."""
+    merged: dict[int, Change] = {}
+    for change in changes:
+        merged.setdefault(change.room_id, Change(change.room_id, teacher=False)).absorb(change)
+    with one_moment():
+        return [push for change in merged.values() for push in _screens(change)]
+
+
+def _screens(change: Change) -> Iterator[Push]:
+    is_for_all = change.everyone or change.teacher
+    snapshot = Snapshot.of(change.room_id, only=None if is_for_all else change.seat_ids)
+    message = {"type": "new.screen", "version": snapshot.room.version}
+    for seat in snapshot.seats.values():
+        if change.everyone or seat.pk in change.seat_ids:
+            yield seat_group(seat.pk), {**message, "screen": viewers.for_seat(snapshot, seat)}
+    if is_for_all:
+        board, control = viewers.for_teacher(snapshot)
+        yield board_group(change.room_id), {**message, "screen": board}
+        yield control_group(change.room_id), {**message, "screen": control}

@@ -1,0 +1,77 @@
+import secrets
+from typing import Self
+
+from django.db import models
+from django.utils.translation import gettext as _
+
+from accounts.models import Classroom, User
+from rooms.models.setup import Setup
+
+KEY_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_key() -> str:
+    return "".join(secrets.choice(KEY_ALPHABET) for _ in range(12))
+
+
+class RoomQuerySet(models.QuerySet["Room"]):
+    def open(self) -> Self:
+        return self.filter(closed_at=None)
+
+    def steered_by(self, user: User) -> Self:
+        if not user.is_staff:
+            return self.none()
+        return self.all() if user.is_superuser else self.filter(teacher=user)
+
+    def for_listing(self) -> Self:
+        """With what `_room_list.html` shows."""
+        seat_count = models.Count("seats", filter=models.Q(seats__removed_at=None))
+        rooms: Self = self.select_related("teacher", "classroom").annotate(seat_count=seat_count)
+        return rooms.order_by("-opened_at")
+
+    def for_classes_of(self, student: User) -> Self:
+        return self.filter(classroom__in=Classroom.objects.attended_by(student))
+
+    def locked_for_writing(self) -> Self:
+        """Every write to a room takes its row first, so two processes cannot race for a place."""
+        return self.select_for_update().order_by("pk")
+
+
+class Room(Setup):
+    key = models.CharField(max_length=12, unique=True, default=new_key)
+    """Names the room in links. Unlike the code, it never comes round again."""
+    code = models.CharField(max_length=6)
+    teacher = models.ForeignKey(User, models.PROTECT, related_name="rooms")
+    classroom = models.ForeignKey(Classroom, models.SET_NULL, null=True, related_name="rooms")
+    allows_guests = models.BooleanField(default=True)
+    """Anyone but the students of `classroom`."""
+    is_demo = models.BooleanField(default=False)
+    shows_titles = models.BooleanField(default=True)
+    is_locked = models.BooleanField(default=False)
+    opened_at = models.DateTimeField()
+    active_at = models.DateTimeField()
+    """The last join, guess or teacher action."""
+    closed_at = models.DateTimeField(null=True)
+    is_purged = models.BooleanField(default=False)
+    """Only its results are left."""
+    version = models.PositiveBigIntegerField(default=0)
+    """Rises with every change, so that a page can tell a late push from news."""
+
+    objects = RoomQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_open_room_per_code", fields=["code"], condition=models.Q(closed_at=None)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    @property
+    def title(self) -> str:
+        return self.classroom.name if self.classroom else _("Room %(code)s") % {"code": self.code}
+
+    def is_steered_by(self, user: User) -> bool:
+        return user.is_superuser or (user.is_staff and user.pk == self.teacher_id)

@@ -1,0 +1,105 @@
+from typing import Self
+
+from django.db import models
+
+from accounts.models import Player, User
+from rooms.models.rooms import Room
+from rooms.rules.limits import MAX_NAME_LENGTH, MAX_SEATS
+
+
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def present(self) -> Self:
+        return self.filter(removed_at=None)
+
+    def playable(self) -> Self:
+        """Leaves out a guest's seat whose device went to someone else, until it is claimed."""
+        return self.present().exclude(kind=Seat.Kind.GUEST, device="")
+
+    def held_by(self, holder: Player) -> Self:
+        if holder.user:
+            return self.filter(user=holder.user, kind=Seat.Kind.STUDENT)
+        return self.filter(device=holder.device) if holder.device else self.none()
+
+
+class Seat(models.Model):
+    class Kind(models.TextChoices):
+        STUDENT = "student"
+        GUEST = "guest"
+        BOT = "bot"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    """One of the room's forty, which makes the cap a constraint."""
+    kind = models.CharField(max_length=8, choices=Kind)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="seats")
+    device = models.CharField(max_length=32, blank=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    name_key = models.TextField()
+    is_renamed = models.BooleanField(default=False)
+    """By the teacher."""
+    page = models.CharField(max_length=32, blank=True)
+    """The one browser tab that plays this seat."""
+    is_exempt = models.BooleanField(default=False)
+    """From the tab rule."""
+    has_helper = models.BooleanField(default=False)
+    joined_at = models.DateTimeField()
+    offline_since = models.DateTimeField(null=True)
+    removed_at = models.DateTimeField(null=True)
+
+    objects = SeatQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="seat_number_within_cap", condition=models.Q(number__range=(1, MAX_SEATS))
+            ),
+            models.UniqueConstraint(
+                name="one_seat_per_number",
+                fields=["room", "number"],
+                condition=models.Q(removed_at=None),
+            ),
+            models.UniqueConstraint(
+                name="one_seat_per_user",
+                fields=["room", "user"],
+                condition=models.Q(kind="student"),
+            ),
+            models.UniqueConstraint(
+                name="one_seat_per_device",
+                fields=["room", "device"],
+                condition=~models.Q(device=""),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def waiting(self) -> Self:
+        return self.filter(state=Claim.State.WAITING)
+
+
+class Claim(models.Model):
+    """A browser's request for a guest's seat, or for a student's of the room's class."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        GRANTED = "granted"
+        REFUSED = "refused"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="claims")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="claims")
+    student = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    device = models.CharField(max_length=32)
+    state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+    made_at = models.DateTimeField()
+
+    objects = ClaimQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_claim_per_device", fields=["room", "device"])
+        ]
+
+    def __str__(self) -> str:
+        return f"A claim in {self.room}"

@@ -1,0 +1,1 @@
+"""The classroom's rules, free of Django."""

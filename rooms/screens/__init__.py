@@ -1,0 +1,1 @@
+"""What each viewer is shown: read once (`snapshot`), filtered (`viewers`), and then drawn."""

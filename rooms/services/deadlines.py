@@ -1,0 +1,42 @@
+"""Deadlines are stored times. Every action checks them; the keeper only makes that prompt."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from rooms.models import Absence, Attempt, Room, Round
+from rooms.rules.absences import Where
+from rooms.rules.limits import QUIET_TIME
+from rooms.services import absences, endings
+from rooms.services.action import Action
+
+
+def settle(action: Action) -> None:
+    if action.room.closed_at:
+        return
+    if live := action.live_round:
+        if live.clock.is_up(action.now):
+            endings.close_round(action, Round.Ending.TIME, at=live.deadline)
+        else:
+            for attempt in live.attempts.filter(limit_due_at__lte=action.now):
+                absences.judge(action, attempt)
+    if action.now >= action.room.active_at + QUIET_TIME:
+        endings.shut_room(action, Round.Ending.QUIET)
+
+
+def rooms_due(now: datetime) -> set[int]:
+    return {
+        *Round.objects.filter(deadline__lte=now).values_list("game__room", flat=True),
+        *Attempt.objects.filter(limit_due_at__lte=now).values_list("seat__room", flat=True),
+        *Room.objects.open().filter(active_at__lte=now - QUIET_TIME).values_list("pk", flat=True),
+    }
+
+
+@transaction.atomic
+def recover(now: datetime) -> None:
+    """After time in which the server heard nothing, so that its silence is nobody's fault."""
+    live = Round.objects.live()
+    list(Room.objects.locked_for_writing().filter(pk__in=live.values("game__room")).only("pk"))
+    Absence.objects.filter(attempt__round__in=live).exclude(where=Where.BACK).update(where="")
+    Attempt.objects.filter(limit_due_at__isnull=False).update(limit_due_at=None)
+    live.filter(deadline__lte=now).update(ending=Round.Ending.INTERRUPTED)

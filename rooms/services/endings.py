@@ -1,0 +1,75 @@
+"""Ending rounds, games and rooms. However a round ends, it goes through `close_round`."""
+
+from datetime import datetime
+
+from accounts.services.sessions import sign_out_everywhere
+from rooms.models import Event, Round, Seat
+from rooms.refusals import Refusal, Refused
+from rooms.services import absences, debriefs, payouts
+from rooms.services.action import Action
+
+
+def end_round(action: Action) -> None:
+    action.require_live_round()
+    close_round(action, Round.Ending.TEACHER)
+
+
+def end_game(action: Action) -> None:
+    if action.round is None:
+        raise Refused(Refusal.NOT_NOW)
+    close_round(action, Round.Ending.TEACHER)
+    _close_game(action)
+
+
+def close_room(action: Action, *, sign_out: bool = False) -> None:
+    shut_room(action, Round.Ending.TEACHER)
+    if sign_out:
+        students = action.room.seats.filter(kind=Seat.Kind.STUDENT).values_list("user", flat=True)
+        sign_out_everywhere(students)
+
+
+def shut_room(action: Action, ending: Round.Ending) -> None:
+    close_round(action, ending)
+    _close_game(action)
+    action.room.claims.all().delete()
+    action.room.closed_at = action.now
+    action.log(Event.Kind.ROOM_CLOSED)
+    action.show_everyone()
+
+
+def close_round(action: Action, ending: Round.Ending, *, at: datetime | None = None) -> None:
+    """End the live round, if there is one, and the game with it if that was the last."""
+    live = action.live_round
+    if live is None:
+        return
+    at = at or action.now
+    absences.disarm(action, live.attempts.all(), at=at)
+    action.log(Event.Kind.ROUND_ENDED, at=at, by_teacher=ending == Round.Ending.TEACHER)
+    live.clock = live.clock.stopped(at)
+    live.ended_at = at
+    # Recovery marks a round as interrupted before it is closed.
+    live.ending = live.ending or ending
+    live.save()
+    payouts.pay(live.attempts.all(), now=action.now)
+    action.show_everyone()
+    if live.number >= action.room.round_count and live.ending != Round.Ending.INTERRUPTED:
+        _close_game(action)
+
+
+def void_round(action: Action, spoiled: Round, *, note: str = "") -> None:
+    if spoiled.voided_at:
+        return
+    spoiled.voided_at = action.now
+    spoiled.save()
+    payouts.pay(spoiled.attempts.all(), now=action.now)
+    action.log(Event.Kind.ROUND_VOIDED, round_id=spoiled.pk, note=note)
+    action.show_everyone()
+
+
+def _close_game(action: Action) -> None:
+    if action.game.ended_at is None:
+        action.game.ended_at = action.now
+        action.game.save()
+        action.log(Event.Kind.GAME_ENDED)
+        debriefs.close(action)  # It would hide the winners.
+        action.show_everyone()

@@ -1,0 +1,77 @@
+"""What a teacher can do to a seat."""
+
+from django.db.models import F
+
+from accounts.names import name_key
+from rooms.models import Event, Round, Seat, TabRule
+from rooms.refusals import Refusal, Refused
+from rooms.services import absences, endings, guess_store
+from rooms.services.action import Action
+from rooms.services.joining import checked_name, free_number, namesakes
+
+
+def rename(action: Action, *, seat_id: int, name: str) -> None:
+    seat = action.seat(seat_id)
+    name = checked_name(name)
+    if any(other != seat for other in namesakes(action.room, name)):
+        raise Refused(Refusal.NAME_IN_USE)
+    seat.name, seat.name_key, seat.is_renamed = name, name_key(name), True
+    seat.save()
+    action.log(Event.Kind.RENAMED, seat.pk)
+    # The name may stand on the platform, which every student sees.
+    action.show_everyone()
+
+
+def remove(action: Action, *, seat_id: int) -> None:
+    seat = action.seat(seat_id)
+    if seat.removed_at:
+        return
+    seat.removed_at = action.now
+    seat.save()
+    seat.claims.all().delete()
+    absences.disarm(action, seat.attempts.filter(round__ended_at=None), at=action.now)
+    action.log(Event.Kind.REMOVED, seat.pk)
+    action.show_everyone()
+    if (live := action.live_round) and not guess_store.anyone_is_playing(live.pk, live.rules):
+        endings.close_round(action, Round.Ending.ALL_FINISHED)
+
+
+def readmit(action: Action, *, seat_id: int) -> None:
+    seat = action.seat(seat_id)
+    if not seat.removed_at:
+        return
+    if seat.kind != Seat.Kind.STUDENT and namesakes(action.room, seat.name):
+        raise Refused(Refusal.NAME_IN_USE)
+    number = free_number(action.room)
+    if number is None:
+        raise Refused(Refusal.NO_FREE_SEAT)
+    seat.number, seat.removed_at = number, None
+    seat.save()
+    action.log(Event.Kind.READMITTED, seat.pk)
+    action.show_everyone()
+
+
+def set_exempt(action: Action, *, seat_id: int, on: bool) -> None:
+    """Granting takes effect at once, and taking away from the next round."""
+    seat = action.seat(seat_id)
+    seat.is_exempt = on
+    _save_accommodation(action, seat)
+    if on and (attempt := seat.attempts.filter(round__ended_at=None).first()):
+        absences.forgive(action, attempt)
+        seat.attempts.filter(pk=attempt.pk).update(tab_rule=TabRule.OFF)
+
+
+def set_helper(action: Action, *, seat_id: int, on: bool) -> None:
+    """Granting takes effect at once, and taking away from the next round."""
+    seat = action.seat(seat_id)
+    seat.has_helper = on
+    _save_accommodation(action, seat)
+    if on:
+        without = seat.attempts.filter(round__ended_at=None, place=None, has_helper=False)
+        without.update(has_helper=True, helper_from=F("tries_used"))
+
+
+def _save_accommodation(action: Action, seat: Seat) -> None:
+    seat.save()
+    action.log(Event.Kind.ACCOMMODATED, seat.pk)
+    action.show(seat.pk)

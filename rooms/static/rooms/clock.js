@@ -1,0 +1,68 @@
+// Shows the server's clock. The device's own time of day is never read, since it may be wrong.
+
+import { play } from "../js/sound.js";
+
+const LOW_MS = 30_000;
+const MILESTONE_SECONDS = [10, 30, 60];
+
+let offset = null;
+let lastMilestone;
+
+/** @param {number} now The server's time, as a message just gave it. */
+export function setServerTime(now) {
+  offset = now - performance.now();
+}
+
+/**
+ * Behind the server by one message's journey, so a countdown never ends early.
+ * @returns {number}
+ */
+export const serverTime = () => performance.now() + offset;
+
+/**
+ * Show 3, 2, 1 in an element, for as long as there is time to count.
+ * @param {HTMLElement} element
+ * @param {number} until
+ */
+export function showCountdown(element, until) {
+  const seconds = Math.ceil((until - serverTime()) / 1000);
+  element.hidden = seconds <= 0;
+  const digit = element.querySelector(".countdown");
+  const shown = String(Math.max(1, Math.min(3, seconds)));
+  if (seconds > 0 && digit.textContent !== shown) play("count");
+  setText(digit, shown);
+}
+
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * A screen reader hears the clock only as it passes one of these.
+ * @param {number} secondsLeft
+ */
+function sayMilestone(secondsLeft) {
+  const milestone = MILESTONE_SECONDS.find((seconds) => secondsLeft <= seconds);
+  const voice = document.querySelector("[data-clock-voice]");
+  if (milestone !== lastMilestone) voice.textContent = milestone === secondsLeft ? voice.getAttribute(`data-say-${milestone}`) : "";
+  lastMilestone = milestone;
+}
+
+function tick() {
+  if (offset === null) return;
+  for (const clock of document.querySelectorAll("[data-clock]")) {
+    const { runsFrom, banked, limit } = clock.dataset;
+    const elapsed = Number(banked) + (runsFrom ? Math.max(0, serverTime() - runsFrom) : 0);
+    const left = Math.max(0, limit - elapsed);
+    const seconds = limit ? Math.ceil(left / 1000) : Math.floor(elapsed / 1000);
+    setText(clock, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
+    clock.toggleAttribute("data-low", Boolean(limit) && left <= LOW_MS);
+    if (limit && runsFrom && serverTime() >= runsFrom) sayMilestone(seconds);
+  }
+  for (const element of document.querySelectorAll("[data-countdown-until]")) {
+    showCountdown(element, Number(element.dataset.countdownUntil));
+  }
+}
+
+setInterval(tick, 100);
+document.addEventListener("morphed", tick);

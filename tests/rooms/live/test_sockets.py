@@ -1,0 +1,202 @@
+import asyncio
+import json
+
+import polib
+import pytest
+from asgiref.sync import sync_to_async as sync
+from django.db import connection
+
+from accounts.sockets import close_sockets_of
+from rooms import commands
+from rooms.live.writer import writer
+from rooms.models import Round, Try
+from tests.support.factories import AdminFactory, StudentFactory, TeacherFactory
+
+
+@pytest.fixture
+async def lesson(live):
+    lesson = await live.lesson("Ava", "Ben")
+    await sync(lesson.start)()
+    lesson.round_id = (await Round.objects.aget()).pk
+    return lesson
+
+
+async def guess(page, lesson, number, gems):
+    await page.send("guess", round=lesson.round_id, number=number, gems=list(gems))
+
+
+async def test_a_guess_reaches_its_seat_and_one_tile_but_no_classmate(live, lesson):
+    ava, ben = [await live.student(seat) for seat in lesson.seats]
+    board = await live.teacher(lesson.teacher)
+    await board.until("show")
+
+    await guess(ava, lesson, 1, (1, 1, 2, 2))
+    assert 'data-copy="1122"' in (await ava.next())["html"]
+    assert list((await board.next())["parts"]) == [f"tile-{lesson.seats[0].pk}"]
+
+    await guess(ava, lesson, 2, await sync(lesson.code)(lesson.seats[0]))
+    assert await ben.next() == {"type": "win", "html": "<bdi>Ava</bdi> cracked it: 1st!\n"}
+    await ava.until("show", "You cracked it")
+    assert "data-gem" not in "".join(ava.heard[-2:])
+
+
+async def test_bad_messages_get_plain_words_and_cost_no_try(live, lesson):
+    ava = await live.student(lesson.seats[0])
+    good = {"type": "guess", "round": lesson.round_id, "number": 1, "gems": [1, 1, 1, 1]}
+    cases = [
+        ("{", "malformed"),
+        ("[]", "malformed"),
+        ("[" * 1900, "malformed"),
+        (b"\x00\xff", "malformed"),
+        ({"type": ["guess"]}, "malformed"),
+        ({"type": "websocket.disconnect"}, "malformed"),
+        ({"type": "absence", "where": {}}, "malformed"),
+        ({"type": "hello", "page": "\ud800" * 9}, "malformed"),
+        ({**good, "gems": "1111"}, "malformed"),
+        ({**good, "number": 0}, "malformed"),
+        ({**good, "round": 10**30}, "malformed"),
+        ({**good, "padding": "x" * 100_000}, "too_big"),
+        ({**good, "gems": [1, 2]}, "wrong_length"),
+        ({**good, "gems": [1, 2, 3, 9]}, "unknown_gem"),
+        *(({"type": command}, "teachers_only") for command in commands.TEACHER_COMMANDS),
+    ]
+    for sent, reason in cases:
+        if isinstance(sent, bytes):
+            await ava.socket.send_to(bytes_data=sent)
+        else:
+            await ava.socket.send_to(sent if isinstance(sent, str) else json.dumps(sent))
+        reply = await ava.next()
+        assert (reply["type"], reply["reason"]) == ("refused", reason), sent
+        assert reply["text"].endswith(".")
+
+    await ava.socket.send_json_to(good)
+    assert (await ava.next())["number"] == 1
+
+
+async def test_a_resend_brings_the_page_up_to_date(live, lesson):
+    await sync(lesson.miss)(lesson.seats[0])
+    ava = await live.student(lesson.seats[0])
+    await guess(ava, lesson, 1, (1, 1, 1, 1))
+    assert (await ava.next())["reason"] == "already_counted"
+    assert 'data-try="2"' in (await ava.next())["parts"]["seat"]
+
+
+async def test_a_screen_drawn_before_a_try_never_follows_its_clue(live, lesson):
+    ava = await live.student(lesson.seats[0])
+    for number in range(1, 6):
+        writer.refresh(lesson.room.pk, lesson.seats[0].pk)
+        await guess(ava, lesson, number, (1, 1, 1, 1))
+        await ava.until("clue")
+        writer.refresh(lesson.room.pk, lesson.seats[0].pk)
+        assert f'data-try="{number + 1}"' in (await ava.until("show"))["parts"]["seat"]
+        await writer.idle()
+
+
+async def test_a_guess_that_cannot_be_saved_costs_no_try(live, lesson):
+    ava = await live.student(lesson.seats[0])
+    await writer.idle()
+    is_sqlite = connection.vendor == "sqlite"
+    read_only = "PRAGMA query_only = ON" if is_sqlite else "SET default_transaction_read_only = on"
+    await writer.on_thread(lambda: connection.cursor().execute(read_only))
+    await guess(ava, lesson, 1, (1, 1, 1, 1))
+    assert (await ava.next())["reason"] == "not_saved"
+
+    await guess(ava, lesson, 1, (1, 1, 1, 1))
+    assert (await ava.next())["number"] == 1
+
+
+async def test_ending_a_round_waits_for_guesses_that_came_first(live, lesson):
+    winning = await sync(lambda: [lesson.new_guess(s, lesson.code(s)) for s in lesson.seats])()
+    end_round = commands.read_teacher_command({"type": "end_round"})
+    before, _, after = await asyncio.gather(
+        writer.guess(winning[0]),
+        writer.perform(lesson.room.pk, end_round, teacher=lesson.teacher),
+        writer.guess(winning[1]),
+    )
+    assert (before.win.place, after) == (1, "round_over")
+    assert await Try.objects.acount() == 1
+
+
+async def test_the_newest_page_plays_and_the_old_one_says_so(live, lesson):
+    old = await live.student(lesson.seats[0])
+    await live.student(lesson.seats[0], page="newerpage")
+    await old.until("show", "on another page")
+    assert await old.next() == {"type": "close", "code": 4410}
+
+
+@pytest.mark.parametrize("page", ["board", "control"])
+async def test_a_teachers_socket_is_for_that_teacher_or_a_school_admin(live, lesson, page):
+    for outsider in (None, await sync(StudentFactory)(), await sync(TeacherFactory)()):
+        assert await (await live.teacher(outsider, page)).next() == {"type": "close", "code": 4403}
+    admin = await live.teacher(await sync(AdminFactory)(), page)
+    await admin.send("pause")
+    assert await admin.until("show", "Resume")
+
+
+async def test_a_seats_socket_needs_a_seat(live, lesson):
+    stranger = await live.open(f"/ws/play/{lesson.room.key}/", "")
+    assert await stranger.next() == {"type": "close", "code": 4403}
+
+
+@pytest.mark.parametrize("origin", ["http://localhost:9000", "http://elsewhere.test", "null", ""])
+async def test_another_sites_page_cannot_open_a_socket(live, lesson, origin):
+    assert not (await live.teacher(lesson.teacher, origin=origin)).was_accepted
+
+
+async def test_signing_out_closes_that_browsers_sockets(live, lesson):
+    board = await live.teacher(lesson.teacher)
+    await board.until("show")
+    await sync(board.client.post)("/logout/")
+    assert (await board.until("close"))["code"] == 4403
+
+
+async def test_closing_the_room_tells_every_page_and_lets_it_go(live, lesson):
+    ava, board = await live.student(lesson.seats[0]), await live.teacher(lesson.teacher)
+    await board.send("close_room", sign_out=False)
+    for page in (ava, board):
+        await page.until("show", "This room is closed")
+        assert (await page.next())["code"] == 4410
+    assert "This room is closed" in (await live.student(lesson.seats[1])).first["parts"]["seat"]
+
+
+async def test_pushes_are_drawn_in_each_viewers_language(live, lesson, settings, tmp_path):
+    catalogue = polib.POFile()
+    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
+    words = {"Pause": "Paŭzo", "Undo": "Malfari", "This round is over.": "Finita."}
+    catalogue.extend(polib.POEntry(msgid=key, msgstr=text) for key, text in words.items())
+    catalogue.append(polib.POEntry(msgctxt="gem", msgid="Ember", msgstr="Braĝo"))
+    (tmp_path / "eo/LC_MESSAGES").mkdir(parents=True)
+    catalogue.save_as_mofile(tmp_path / "eo/LC_MESSAGES/django.mo")
+    settings.LOCALE_PATHS = [tmp_path]
+    settings.LANGUAGES = [("en", "English"), ("eo", "Esperanto")]
+
+    ava = await live.student(lesson.seats[0], lang="eo")
+    ben = await live.student(lesson.seats[1], lang="nonsense")
+    board = await live.teacher(lesson.teacher, lang="eo")
+    assert await board.until("show", "Paŭzo")
+    for page, undo, ember in [(ava, "Malfari", "Braĝo"), (ben, "Undo", "Ember")]:
+        assert undo in page.first["parts"]["seat"]
+        await guess(page, lesson, 1, (1, 1, 1, 1))
+        assert ember in (await page.until("clue"))["html"]
+
+    lesson.wait(minutes=5)
+    await guess(ava, lesson, 2, (1, 1, 1, 1))
+    assert (await ava.until("refused"))["text"] == "Finita."
+
+
+async def test_a_new_card_closes_the_students_sockets(live, lesson):
+    student = await sync(StudentFactory)()
+    await sync(lesson.join)(student=student)
+    page = await live.signed_in(student, f"/ws/play/{lesson.room.key}/")
+    await page.send("ping")
+    await page.until("beat")
+    await sync(close_sockets_of)([student.pk])
+    assert await page.next() == {"type": "close", "code": 4403}
+
+
+async def test_a_socket_does_not_outlast_its_sign_in(live, lesson):
+    board = await live.teacher(lesson.teacher)
+    await board.until("show")
+    lesson.wait(days=15)
+    await board.send("beat")
+    assert await board.next() == {"type": "close", "code": 4403}
