@@ -1,0 +1,1 @@
+"""The teacher panel at /admin/: Django's admin site, with our pages in place of its own."""

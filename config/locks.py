@@ -1,0 +1,121 @@
+"""Locks between the commands that use one database. A lock dies with the process that holds it."""
+
+import logging
+import time
+import zlib
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from threading import Thread
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, connection
+from filelock import ReadWriteLock, Timeout
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.1
+CHECK_SECONDS = 1
+
+
+class Lock(ABC):
+    @abstractmethod
+    def take(self, *, shared: bool = False) -> bool:
+        """False where someone else has it."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """Harmless where it is not held."""
+
+    @abstractmethod
+    def keep(self) -> None:
+        """Hold it from now on, even if the database restarts."""
+
+    def wait(self) -> None:
+        while not self.take():
+            time.sleep(RETRY_SECONDS)
+
+
+def turn_lock() -> Lock:
+    """Held by a command while it starts a server, migrates or restores."""
+    return _lock("turn")
+
+
+def servers_lock() -> Lock:
+    """Held by every running server."""
+    return _lock("servers")
+
+
+def _lock(name: str) -> Lock:
+    return _InFolder(name) if connection.vendor == "sqlite" else _InPostgres(name)
+
+
+class _InFolder(Lock):
+    def __init__(self, name: str) -> None:
+        self.path = settings.DATA_DIR / f"{name}.lock"
+        self.held: ReadWriteLock | None = None
+
+    def take(self, *, shared: bool = False) -> bool:
+        lock = ReadWriteLock(self.path, blocking=False, is_singleton=False)
+        try:
+            (lock.acquire_read if shared else lock.acquire_write)()
+        except Timeout:
+            lock.close()
+            return False
+        self.held = lock
+        return True
+
+    def release(self) -> None:
+        if self.held:
+            self.held.close()
+            self.held = None
+
+    def keep(self) -> None:
+        """Nothing takes a file's lock from a living process."""
+
+
+class _InPostgres(Lock):
+    """An advisory lock, on a connection of its own, so that it spans machines."""
+
+    def __init__(self, name: str) -> None:
+        self.key = zlib.crc32(f"crackvault.{name}".encode())
+        self.held: Any = None
+        self.is_shared = False
+
+    def take(self, *, shared: bool = False) -> bool:
+        django: Any = connection
+        self.is_shared = shared
+        with django.wrap_database_errors:
+            self.held = django.Database.connect(**django.get_connection_params(), autocommit=True)
+            function = "pg_try_advisory_lock_shared" if shared else "pg_try_advisory_lock"
+            if not self.held.execute(f"SELECT {function}(%s)", [self.key]).fetchone()[0]:
+                self.release()
+        return self.held is not None
+
+    def release(self) -> None:
+        if held := self.held:
+            self.held = None
+            # Closing alone lets go a moment later, when the next in line may have tried already.
+            with suppress(Error), connection.wrap_database_errors:
+                held.execute("SELECT pg_advisory_unlock_all()")
+            held.close()
+
+    def keep(self) -> None:
+        Thread(target=self._keep, name="lock", daemon=True).start()
+
+    def _keep(self) -> None:
+        has_warned = False
+        while True:
+            time.sleep(CHECK_SECONDS)
+            try:
+                with connection.wrap_database_errors:
+                    if self.held:
+                        self.held.execute("SELECT 1")
+                    elif not self.take(shared=self.is_shared) and not has_warned:
+                        has_warned = True
+                        logger.error(
+                            "Another server took this database while it was out of reach, and "
+                            "they do not share Redis. Stop one of them."
+                        )
+            except Error:
+                self.release()

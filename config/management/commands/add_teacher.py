@@ -1,0 +1,47 @@
+import sys
+from getpass import getpass
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils.translation import gettext as _
+
+from accounts.forms import NewTeacherForm
+from accounts.models import Role
+from config.database import migrate
+
+
+class Command(BaseCommand):
+    help = "Create a teacher's account."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username")
+        parser.add_argument("--admin", action="store_true", help="make them a school admin")
+        parser.add_argument(
+            "--password-stdin", action="store_true", help="read the password from standard input"
+        )
+
+    def handle(
+        self, *args: Any, username: str, admin: bool, password_stdin: bool, **options: Any
+    ) -> None:
+        migrate()
+        password = sys.stdin.readline().rstrip("\r\n") if password_stdin else self.ask_password()
+        form = NewTeacherForm({"username": username, "password": password})
+        if not form.is_valid():
+            raise CommandError(
+                " ".join(f"{field.label}: {error}" for field in form for error in field.errors)
+            )
+        user = form.create(role=Role.ADMIN if admin else Role.TEACHER)
+        self.stdout.write(
+            _("Added %(username)s (%(role)s).")
+            % {"username": user.username, "role": user.get_role_display()}
+        )
+
+    def ask_password(self) -> str:
+        if not sys.stdin.isatty():
+            raise CommandError(
+                _("There is no terminal to ask for a password. Use --password-stdin.")
+            )
+        password = getpass(_("Password: "))
+        if getpass(_("Password again: ")) != password:
+            raise CommandError(_("The two passwords differ. Nothing was saved."))
+        return password

@@ -1,0 +1,155 @@
+"""The one settings file. What a school may change comes from `config.environment`."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
+
+from config import environment, network, storage
+from config.fingerprint import static_fingerprint
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+DATA_DIR = environment.data_dir()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DEBUG = False
+
+# Addresses
+
+SITE_URL = environment.site_url()
+LAN_ADDRESSES = network.lan_addresses()
+ALLOWED_HOSTS = network.own_hosts()
+if SITE_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if SITE_URL else "")
+
+# The application
+
+INSTALLED_APPS = [
+    "config",
+    "rooms",
+    "vault",
+    "accounts",
+    "django_htmx",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "accounts.middleware.NeverCacheMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "config.unavailable.UnavailableMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A checkout keeps the templates at the top; the wheel moves them into this package.
+        "DIRS": [
+            PACKAGE_DIR / "templates"
+            if (PACKAGE_DIR / "templates").is_dir()
+            else PACKAGE_DIR.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+STATIC_URL = f"/static/{static_fingerprint(PACKAGE_DIR.parent)}/"
+
+# Storage
+
+DATABASE_URL = environment.database_url()
+REDIS_URL = environment.redis_url()
+DATABASES = {"default": storage.database(DATABASE_URL, DATA_DIR)}
+WRITER_DATABASE_OPTIONS = storage.writer_options(DATABASE_URL)
+CACHES = {"default": storage.cache(REDIS_URL)}
+CHANNEL_LAYERS = {"default": storage.channel_layer(REDIS_URL)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DETAIL_DAYS = environment.days("CRACKVAULT_DETAIL_DAYS", default=365)
+GUEST_CARD_DAYS = environment.days("CRACKVAULT_GUEST_CARD_DAYS", default=90)
+# A pasted class list may be as large as an uploaded one, and must get the same message past that.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+# People
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+PASSWORD_HASHERS = ["accounts.hashers.ClassroomHasher"]
+LOGIN_URL = "accounts:login"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+# Browsers ignore this header on plain http, and complain of it in their console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
+if SESSION_COOKIE_SECURE:
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    MIDDLEWARE.append("django.middleware.clickjacking.XFrameOptionsMiddleware")
+    # HSTS for subdomains, and preloading, would bind hosts of the school's that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Español"), ("fr", "Français")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LANGUAGE_COOKIE_SECURE = SESSION_COOKIE_SECURE
+TIME_ZONE = environment.time_zone()
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "config.logs.DiscreetFormatter"}},
+    "filters": {"outages_once": {"()": "config.logs.OutagesOnce"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "discreet",
+            "filters": ["outages_once"],
+            "level": "WARNING",
+        }
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Without DEBUG, Django's own handlers would only try to send mail.
+        "django": {"handlers": [], "level": "WARNING"},
+        # Warnings here are every 404 and stale form with its path, and some paths are secrets.
+        "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
+        # These report every failed attempt to reconnect. `rooms.live.outages` says it once.
+        "channels_redis": {"level": "CRITICAL"},
+        "psycopg": {"level": "CRITICAL"},
+    },
+}

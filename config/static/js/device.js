@@ -1,0 +1,57 @@
+// The device check (`device.html`). Each finding is good, fair or bad, and the page has the words.
+
+import { PollingTransport } from "../rooms/polling.js";
+import { works } from "../rooms/roads.js";
+import { SocketTransport } from "../rooms/socket.js";
+import { thisTab } from "./storage.js";
+
+const PATIENCE_MS = 5_000;
+const SLOW_MS = 500;
+
+/**
+ * @param {string} id
+ * @param {string} state
+ */
+function show(id, state) {
+  const line = document.getElementById(id);
+  line.dataset.state = state;
+  for (const words of line.querySelectorAll("[data-when]")) words.hidden = words.dataset.when !== state;
+  return state;
+}
+
+function browser() {
+  const needs = ["container-type: size", "height: 1dvh", "selector(:has(a))"];
+  return window.HTMLDialogElement && needs.every((need) => CSS.supports(need)) ? "good" : "bad";
+}
+
+function storage() {
+  thisTab.write("check", true);
+  return thisTab.read("check") ? "good" : "fair";
+}
+
+/** @param {typeof SocketTransport | typeof PollingTransport} Transport */
+async function speed(Transport) {
+  const times = [];
+  while (times.length < 3) {
+    const began = performance.now();
+    await works(Transport, PATIENCE_MS);
+    times.push(performance.now() - began);
+  }
+  return times.sort((a, b) => a - b)[1] < SLOW_MS ? "good" : "fair";
+}
+
+async function check() {
+  show("overall", "waiting");
+  const found = [
+    show("browser", browser()),
+    // This page's own form has just been given that cookie.
+    show("cookies", document.cookie.includes("csrftoken=") ? "good" : "bad"),
+    show("storage", storage()),
+  ];
+  const [bySocket, byPolling] = await Promise.all([SocketTransport, PollingTransport].map((each) => works(each, PATIENCE_MS)));
+  found.push(show("connection", bySocket ? "good" : byPolling ? "fair" : "bad"));
+  found.push(show("speed", bySocket || byPolling ? await speed(bySocket ? SocketTransport : PollingTransport) : "bad"));
+  show("overall", ["bad", "fair", "good"].find((state) => found.includes(state)));
+}
+
+check();

@@ -1,0 +1,22 @@
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from config.admin.site import panel
+from config.views import card, device, health, privacy
+from config.views.help import help_page
+
+urlpatterns = [
+    path("card/", card.card_page, name="card"),
+    path("card/afresh/", card.start_afresh, name="start_afresh"),
+    path("card/offer/", card.offer_page, name="offer"),
+    path("check/", device.check_page, name="device_check"),
+    path("help/", help_page, name="help"),
+    path("teach/students/<int:student_id>/export/", privacy.export_student, name="export_student"),
+    path("teach/students/<int:student_id>/erase/", privacy.erase_student, name="erase_student"),
+    path("language/", set_language, name="set_language"),
+    path("admin/", panel.urls),
+    path("healthz", health.check, name="health"),
+    path("", include("accounts.urls")),
+    path("", include("vault.urls")),
+    path("", include("rooms.urls")),
+]

@@ -1,0 +1,109 @@
+from types import SimpleNamespace
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from config import environment, network
+from config.fingerprint import static_fingerprint
+
+
+@pytest.mark.parametrize(
+    ("value", "url"),
+    [
+        ("", ""),
+        ("http://Vault.School.example:8000/", "http://vault.school.example:8000"),
+        ("https://vault.example:443", "https://vault.example"),
+        ("http://[fd00::1]:80", "http://[fd00::1]"),
+    ],
+)
+def test_the_site_url_becomes_an_origin(monkeypatch, value, url):
+    monkeypatch.setenv("CRACKVAULT_SITE_URL", value)
+    assert environment.site_url() == url
+
+
+@pytest.mark.parametrize("value", ["vault.example", "ftp://a", "http://a/game", "http://a:b"])
+def test_a_bad_site_url_is_named(monkeypatch, value):
+    monkeypatch.setenv("CRACKVAULT_SITE_URL", value)
+    with pytest.raises(ImproperlyConfigured, match=f"CRACKVAULT_SITE_URL is '{value}'"):
+        environment.site_url()
+
+
+@pytest.mark.parametrize("value", ["Mars/Olympus", "../x", "Europe"])
+def test_a_bad_time_zone_is_named(monkeypatch, value):
+    monkeypatch.setenv("CRACKVAULT_TIME_ZONE", value)
+    with pytest.raises(ImproperlyConfigured, match="Europe/London"):
+        environment.time_zone()
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("database_url", "mysql://vault:hunter2@db/vault"),
+        ("database_url", "postgresql://vault:hunter2@db"),
+        ("database_url", "postgresql://vault:12/hunter2@db/vault"),
+        ("database_url", "postgresql://vault:hunter2@db:port/vault"),
+        ("redis_url", "http://:hunter2@cache"),
+        ("redis_url", "redis://:hunter2#@cache/0"),
+        ("redis_url", "redis://:hunter2@cache/first"),
+    ],
+)
+def test_a_bad_service_url_is_named_without_its_password(monkeypatch, setting, value):
+    monkeypatch.setenv(f"CRACKVAULT_{setting.upper()}", value)
+    with pytest.raises(ImproperlyConfigured, match=setting.upper()) as caught:
+        getattr(environment, setting)()
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("database_url", "postgres://vault:a%2Fb@db:5433/vault?sslmode=require"),
+        ("database_url", "postgresql:///vault"),
+        ("redis_url", "rediss://cache"),
+        ("redis_url", "unix:///run/redis/redis.sock?db=2"),
+    ],
+)
+def test_a_good_service_url_needs_only_the_extra(monkeypatch, setting, value):
+    monkeypatch.setenv(f"CRACKVAULT_{setting.upper()}", value)
+    assert getattr(environment, setting)() == value
+    monkeypatch.setattr(environment, "find_spec", lambda module: None)
+    with pytest.raises(ImproperlyConfigured, match=r"\[cluster\]"):
+        getattr(environment, setting)()
+
+
+def test_a_bad_list_of_proxies_is_named(monkeypatch):
+    monkeypatch.setenv("CRACKVAULT_TRUSTED_PROXIES", "10.0.0.5,nginx")
+    with pytest.raises(ImproperlyConfigured, match="CRACKVAULT_TRUSTED_PROXIES is"):
+        environment.trusted_proxies(default="")
+
+
+def test_the_secret_key_is_made_once_unless_one_is_given(monkeypatch, tmp_path):
+    key = environment.secret_key(tmp_path)
+    assert len(key) >= 50
+    assert environment.secret_key(tmp_path) == key
+    monkeypatch.setenv("CRACKVAULT_SECRET_KEY", "given")
+    assert environment.secret_key(tmp_path) == "given"
+
+
+def test_the_classrooms_network_comes_before_bridges_and_loopback_never(monkeypatch):
+    interfaces = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "en1": "169.254.0.9",
+        "en0": "10.0.0.5",
+    }
+    adapters = [
+        SimpleNamespace(name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in interfaces.items()
+    ]
+    monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: adapters)
+    assert network.lan_addresses() == ["10.0.0.5", "169.254.0.9", "172.17.0.1"]
+    assert set(interfaces.values()) < set(network.own_hosts())
+
+
+def test_a_changed_script_gets_a_new_address(tmp_path):
+    script = tmp_path / "vault/static/pad.js"
+    script.parent.mkdir(parents=True)
+    script.write_text("old")
+    old = static_fingerprint(tmp_path)
+    script.write_text("new")
+    assert static_fingerprint(tmp_path) != old

@@ -1,0 +1,91 @@
+import re
+import shutil
+import subprocess
+import sys
+
+import polib
+import pytest
+from django.conf import settings
+from django.utils import translation
+
+from rooms.screens.seat_drawing import draw_seat
+from tests.support.lesson import Lesson
+from tests.support.server import ROOT
+from vault.coach.sentences import codes_left
+from vault.drawing import tries_left
+
+LANGUAGES = [code for code, _ in settings.LANGUAGES if code != "en"]
+SLOTS = re.compile(r"%\(\w+\)[sd]|%%|\{\w+\}|</?\w+>")
+
+
+def catalogue(language, kind="po", root=ROOT):
+    read = {"po": polib.pofile, "mo": polib.mofile}[kind]
+    entries = read(str(root / f"config/locale/{language}/LC_MESSAGES/django.{kind}"))
+    return {(each.msgctxt, each.msgid, each.msgid_plural or ""): each for each in entries}
+
+
+def forms(entry):
+    return list(entry.msgstr_plural.values()) or [entry.msgstr]
+
+
+def test_the_catalogues_have_every_string_in_the_source(tmp_path):
+    if not shutil.which("xgettext"):
+        pytest.skip("Finding the source's strings needs gettext, and it is not on PATH.")
+    for folder in ("accounts", "config", "rooms", "vault", "templates"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.po"))
+    shutil.copy(ROOT / "manage.py", tmp_path)
+    command = [sys.executable, "manage.py", "makemessages", "--locale", LANGUAGES[0]]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+
+    in_source = set(catalogue(LANGUAGES[0], root=tmp_path))
+    for language in LANGUAGES:
+        assert set(catalogue(language)) == in_source, "Run make messages."
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_string_is_translated_keeps_its_placeholders_and_is_compiled(language):
+    written, compiled = catalogue(language), catalogue(language, "mo")
+    for key, entry in written.items():
+        assert entry.translated(), key
+        assert forms(entry) == forms(compiled[key]), "Run make messages."
+        for english, form in zip([entry.msgid, entry.msgid_plural], forms(entry), strict=False):
+            assert sorted(SLOTS.findall(form)) == sorted(SLOTS.findall(english)), key
+
+
+def test_no_script_has_words_of_its_own():
+    for script in ROOT.glob("*/static/*/*.js"):
+        if "vendor" not in script.parts:
+            code = re.sub(r"//.*|/\*[\s\S]*?\*/", "", script.read_text())
+            assert not re.findall(r"[\"`][A-Z][a-z]+ [a-z]+", code), script
+
+
+@pytest.mark.parametrize(
+    ("language", "none_left", "many"),
+    [("es", "Quedan 0 intentos", "20\xa0160"), ("fr", "Reste 0 essai", "20\xa0160")],
+)
+def test_plurals_and_numbers_follow_the_language(language, none_left, many):
+    with translation.override(language):
+        assert tries_left(0) == none_left
+        assert many in codes_left(20160)
+
+
+@pytest.mark.django_db
+def test_the_language_follows_the_browser_until_it_is_switched_and_forgotten_on_signing_out(client):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "es-MX,es;q=0.9"
+    assert '<html lang="es">' in client.get("/").text
+    assert client.post("/language/", {"language": "fr"}, HTTP_REFERER="/help/").url == "/help/"
+    assert 'aria-label="Braise"' in client.get("/").text
+    client.post("/logout/")
+    assert 'aria-label="Brasa"' in client.get("/").text
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_number_that_a_script_reads_is_written_the_local_way(language):
+    lesson = Lesson("Ava")
+    lesson.start()
+    screen = lesson.screen(lesson.seats[0])
+    numbers = re.compile(r'data-(?:runs-from|limit|banked|round|arming|try)="[^"]*"')
+    with translation.override(language):
+        local = numbers.findall(draw_seat(screen))
+    assert local == numbers.findall(draw_seat(screen)) != []

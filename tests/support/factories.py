@@ -1,0 +1,46 @@
+import factory
+
+from accounts.models import Classroom, Role, User
+
+
+class StudentFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = User
+
+    username = factory.Sequence(lambda number: f"student{number}")
+    first_name = "Sam"
+    role = Role.STUDENT
+    password = None
+
+    @classmethod
+    def _create(cls, model, **fields):
+        return model.objects.create_user(**fields)
+
+
+class TeacherFactory(StudentFactory):
+    username = factory.Sequence(lambda number: f"teacher{number}")
+    first_name = ""
+    role = Role.TEACHER
+
+
+class AdminFactory(TeacherFactory):
+    role = Role.ADMIN
+
+
+class ClassFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = Classroom
+        skip_postgeneration_save = True
+
+    name = "Year 4"
+    key = factory.Sequence(lambda number: f"class{number}")
+    code = factory.Sequence(lambda number: f"CODE{number:04}")
+
+    @factory.post_generation
+    def teacher(self, create, teacher):
+        self.teachers.add(teacher or TeacherFactory())
+
+    @factory.post_generation
+    def pupils(self, create, students):
+        for student in students or []:
+            self.memberships.create(student=student)
