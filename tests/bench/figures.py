@@ -1,0 +1,48 @@
+"""Gathers each run's figures beside their baselines, and prints the medians."""
+
+import os
+from collections import defaultdict
+from pathlib import Path
+from statistics import median, quantiles
+
+RUNS = int(os.environ.get("RUNS", "5"))
+
+
+def spread(seconds):
+    """p50 and p99, in milliseconds."""
+    return median(seconds) * 1000, quantiles(seconds, n=100, method="inclusive")[98] * 1000
+
+
+def megabytes(pid, kind="VmRSS"):
+    """0 where there is no /proc."""
+    status = Path(f"/proc/{pid}/status")
+    lines = status.read_text().splitlines() if status.exists() else []
+    return sum(int(line.split()[1]) for line in lines if line.startswith(kind)) * 1024 / 1e6
+
+
+class Figures:
+    def __init__(self, *sides):
+        self.sides = sides
+        self.runs = defaultdict(lambda: defaultdict(list))
+
+    def add(self, side, figures):
+        for name, figure in figures.items():
+            self.runs[name][side].append(figure)
+
+    def print(self, targets):
+        """A target is a ratio to stay under, or with a minus sign, one to reach."""
+        ours, baseline = self.sides
+        print(f"\n{f'Median of {RUNS} runs':<42}{ours:>10}{baseline:>10}{'ratio':>8}")
+        for name, sides in self.runs.items():
+            line = f"{name:<42}{median(sides[ours]):>10.1f}"
+            if sides[baseline]:
+                ratio = median(a / b for a, b in zip(sides[ours], sides[baseline], strict=True))
+                line += f"{median(sides[baseline]):>10.1f}{ratio:>8.2f}"
+                if target := targets.get(name):
+                    line += verdict(ratio, target)
+            print(line)
+
+
+def verdict(figure, target):
+    is_met, bound = (figure >= -target, "least") if target < 0 else (figure <= target, "most")
+    return f"  {'met' if is_met else 'MISSED'} (at {bound} {abs(target)})"

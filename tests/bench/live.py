@@ -1,0 +1,93 @@
+"""A thousand students on the real server, beside a bare echo, in interleaved runs."""
+
+import asyncio
+import gc
+import sys
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from tests.bench import sign_ins
+from tests.bench.figures import RUNS, Figures, megabytes, spread, verdict
+from tests.bench.school import Echoes, School, paced, school_server
+from tests.support.server import Server
+
+ECHO = (sys.executable, str(Path(__file__).with_name("echo.py")))
+TICK_MS = 50
+PROJECTOR = "Guess to projector, p99 ms"
+TARGETS = {
+    "200 guesses a second, p50 ms": 6,
+    "200 guesses a second, p99 ms": 6,
+    "40 guesses at once, p99 ms": 2.5,
+    "Guesses a second, saturated": -0.33,
+    "1,000 reconnect at once, s": 3,
+}
+
+
+async def saturated(players, tries=6):
+    async def keep_guessing(player):
+        for _ in range(tries):
+            await player.timed_guess()
+
+    started = perf_counter()
+    await asyncio.gather(*map(keep_guessing, players))
+    return len(players) * tries / (perf_counter() - started)
+
+
+async def measure(school):
+    await school.new_game()
+    figures = {}
+
+    school.projector_delays()
+    p50, p99 = spread(await paced(school.players))
+    figures["200 guesses a second, p50 ms"], figures["200 guesses a second, p99 ms"] = p50, p99
+    await asyncio.sleep(0.2)
+    if delays := school.projector_delays():
+        figures[PROJECTOR] = spread(delays)[1]
+
+    bursts = []
+    for room in school.rooms:
+        bursts.append(spread(await asyncio.gather(*(p.timed_guess() for p in room)))[1])
+        await asyncio.sleep(0.1)
+    figures["40 guesses at once, p99 ms"] = median(bursts)
+
+    figures["Guesses a second, saturated"] = await saturated(school.players)
+    await asyncio.sleep(1)
+
+    p50, p99 = spread(await paced(school.players, one_win_in=6))
+    figures["200 a second, 1 in 6 wins, p50 ms"] = p50
+    figures["200 a second, 1 in 6 wins, p99 ms"] = p99
+
+    figures["1,000 reconnect at once, s"] = await school.reconnect()
+    await asyncio.sleep(3)  # For the boards to show them all back.
+    return figures
+
+
+async def compare(server, echo):
+    print("Seating 1,000 students in 25 rooms...", flush=True)
+    school = await School(server, server.sessions).open()
+    sides = {"ours": school, "echo": await Echoes(echo, server.sessions).open()}
+    figures, memory = Figures(*sides), []
+    for run in range(1, RUNS + 1):
+        print(f"Run {run} of {RUNS}", flush=True)
+        for side, sockets in sides.items():
+            gc.collect()
+            gc.freeze()  # The load generator's own pauses would count against both servers.
+            figures.add(side, await measure(sockets))
+        figures.add("ours", await sign_ins.measure(server, school))
+        await asyncio.sleep(4)  # The server tidies up after a rush.
+        memory.append(megabytes(server.process.pid))
+
+    figures.print(TARGETS)
+    guess, projector = (
+        median(figures.runs[name]["ours"]) for name in ("200 guesses a second, p99 ms", PROJECTOR)
+    )
+    print(PROJECTOR, verdict(projector, round(TICK_MS + 2 * guess)))
+    print("Memory after each game, MB:", *map(round, memory), verdict(max(memory), 200))
+    print(f"Its peak, MB: {megabytes(server.process.pid, 'VmHWM'):.0f}")
+
+
+with school_server() as ours:
+    ours.add_students(*sign_ins.USERNAMES)
+    with ours, Server(ours.folder, command=ECHO) as floor:
+        asyncio.run(compare(ours, floor))

@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+
+from tests.support.pages import PHONE, await_pad, button, play, rows, type_guess
+
+
+def test_a_class_reviews_its_round_talks_it_through_and_plays_on(browsers):
+    board = browsers.board(**{"Rounds": "2", "Tab rule": "Off"})
+    maya = browsers.student(board, "Maya", PHONE)
+    button(board, "Start").click()
+    await_pad(maya)
+    first, second, third, fourth = code = browsers.newest_code()
+    for row in [
+        (first, second, third, third),
+        (first, second, fourth, third),
+        (first, second, fourth, fourth),
+        (first,) * 4,
+    ]:
+        play(maya, row)
+    type_guess(maya, code)
+
+    maya.get_by_role("link", name="See how you reasoned").click()
+    review = maya.get_by_role("dialog", name="How you reasoned")
+    expect(review.get_by_text("Told you nothing new")).to_have_count(2)
+    assert review.evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+
+    button(board, "Talk through a solve").click()
+    expect(board.get_by_text("How one of us reasoned")).to_be_visible()
+    button(board, "Show the answer").click()
+    button(board, "Next try").click()
+    expect(rows(board)).to_have_count(2)
+
+    button(board, "Next round").click()
+    expect(review).to_be_hidden()
+    await_pad(maya)
+    type_guess(maya, browsers.newest_code())
+    expect(board.locator("#sharpest")).to_contain_text("Maya")
+
+    maya.goto("/card/")
+    maya.get_by_role("link", name="Puzzle 1").click()
+    await_pad(maya)
+    type_guess(maya, code)
+    expect(maya.get_by_text("You worked it out!")).to_be_visible()
