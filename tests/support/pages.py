@@ -128,7 +128,7 @@ class Browsers:
         return page
 
     def _note(self, message):
-        if "Content Security Policy" in message.text or "404" in message.text:
+        if "Content Security Policy" in message.text or "status of 404" in message.text:
             self.errors.append(message.text)
 
     def close(self):
