@@ -29,9 +29,15 @@ def _route(pattern: str, application: Any) -> Any:
 
 rooms = URLRouter([*socket_patterns, _route("", WebsocketDenier.as_asgi())])
 sockets = SameOriginOnly(
-    URLRouter([_route("^ws/check/$", check), _route("", CookieMiddleware(rooms))])
+    URLRouter(
+        [
+            # It needs no database. A page that could not reach it would take sockets for blocked.
+            _route("^ws/check/$", check),
+            _route("", ClosesSockets(CookieMiddleware(rooms))),
+        ]
+    )
 )
-bridge = Bridge(sockets=ClosesSockets(sockets), pages=with_static_files(pages))
+bridge = Bridge(sockets=sockets, pages=with_static_files(pages))
 router = ProtocolTypeRouter({"http": bridge, "websocket": sockets})
 
 

@@ -10,8 +10,6 @@ from rooms.consumers.base import TRY_AGAIN
 from rooms.live import outages
 
 RETRY_SECONDS = 5
-# It needs no database, and a page that could not reach it would take sockets for blocked.
-CHECK_PATH = "/ws/check/"
 
 
 def answer(content: str, content_type: str | None = None) -> HttpResponse:
@@ -36,9 +34,6 @@ class ClosesSockets:
         self.application = application
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        if scope["type"] != "websocket" or scope["path"] == CHECK_PATH:
-            await self.application(scope, receive, send)
-            return
         # Sockets are admitted one at a time, and each would sit out the database's timeout.
         if not outages.database.is_on:
             try:

@@ -1,6 +1,6 @@
 """The lists of rounds and of games."""
 
-from datetime import UTC, date, datetime, time
+from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
@@ -12,17 +12,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin import Choice, ClassChoice, ScopedAdmin, teacher_of
+from accounts.admin import ScopedAdmin, teacher_of
 from accounts.models import User
 from accounts.names import name_key
-from rooms.models import Attempt, Event, Game, Level, Round, Seat
+from rooms.admin import filters
+from rooms.models import Attempt, Event, Game, Round, Seat
 from rooms.rules.codes import read_room_code
-
-LEAVINGS = (Event.Kind.ABSENCE, Event.Kind.PUT_OUT, Event.Kind.TEACHER_TOLD)
-
-
-def day_edge(day: date, edge: time) -> datetime:
-    return timezone.make_aware(datetime.combine(day, edge))
 
 
 def _count(rows: QuerySet[Any], parent: str) -> Subquery:
@@ -36,95 +31,23 @@ def _link(name: str, pk: int, moment: datetime) -> str:
     return format_html('<a href="{}">{}</a>', reverse(name, args=[pk]), when)
 
 
-class RoundsOfClass(ClassChoice):
-    def narrow(self, rows: QuerySet[Any], choice: str) -> QuerySet[Any]:
-        return rows.filter(game__room__classroom__key=choice)
-
-
-class GamesOfClass(ClassChoice):
-    def narrow(self, rows: QuerySet[Any], choice: str) -> QuerySet[Any]:
-        return rows.filter(room__classroom__key=choice)
-
-
-class StudentChoice(Choice):
-    title = _("Student")
-    parameter_name = "student"
-
-    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
-        students = User.objects.taught_by(teacher_of(request)).order_by("first_name", "last_name")
-        names = students.values_list("pk", "first_name", "last_name")
-        return [(str(pk), f"{first} {last}") for pk, first, last in names]
-
-    def narrow(self, rows: QuerySet[Any], choice: str) -> QuerySet[Any]:
-        return rows.filter(pk__in=Attempt.objects.filter(seat__user=int(choice)).values("round"))
-
-
-class LevelChoice(Choice):
-    title = _("Level")
-    parameter_name = "level"
-
-    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, Any]]:
-        return Level.choices
-
-    def narrow(self, rows: QuerySet[Any], choice: str) -> QuerySet[Any]:
-        return rows.filter(level=choice)
-
-
-class LeftChoice(Choice):
-    title = _("Left the page")
-    parameter_name = "left"
-
-    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, Any]]:
-        return [("yes", _("Someone did")), ("no", _("Nobody did"))]
-
-    def narrow(self, rows: QuerySet[Any], choice: str) -> QuerySet[Any]:
-        # The log is purged in time; who ended the round out is a result, and stays.
-        left = Exists(Event.objects.filter(round=OuterRef("pk"), kind__in=LEAVINGS)) | Exists(
-            Attempt.objects.filter(round=OuterRef("pk")).exclude(limit_passed="")
-        )
-        return rows.filter(left if choice == "yes" else ~left)
-
-
-class FromDay(Choice):
-    title = _("From")
-    parameter_name = "from"
-    is_date = True
-    lookup, edge = "started_at__gte", time.min
-
-    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
-        return []
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not self.value():
-            return queryset
-        try:
-            return queryset.filter(
-                **{
-                    self.lookup: day_edge(
-                        date.fromisoformat(self.value() or ""), self.edge
-                    ).astimezone(UTC)
-                }
-            )
-        except (ValueError, OverflowError):
-            return queryset.none()
-
-
-class ToDay(FromDay):
-    title = _("To")
-    parameter_name = "to"
-    lookup, edge = "started_at__lte", time.max
-
-
 class RoundAdmin(ScopedAdmin):
     title = _("Rounds")
     list_display = ("when", "whose", "position", "difficulty", "cracked", "out", "state")
-    list_filter = (RoundsOfClass, StudentChoice, FromDay, ToDay, LevelChoice, LeftChoice)
+    list_filter = (
+        filters.RoundsOfClass,
+        filters.StudentChoice,
+        filters.FromDay,
+        filters.ToDay,
+        filters.LevelChoice,
+        filters.LeftChoice,
+    )
     ordering = ("-pk",)
     search_help_text = _("A name or a room code")
 
     def reached_by(self, teacher: User) -> QuerySet[Round]:
         leavings = Event.objects.filter(
-            round=OuterRef("round"), seat=OuterRef("seat"), kind__in=LEAVINGS
+            round=OuterRef("round"), seat=OuterRef("seat"), kind__in=filters.LEAVINGS
         )
         leavers = Attempt.objects.filter(Exists(leavings) | ~Q(limit_passed=""))
         return (
@@ -183,7 +106,7 @@ class RoundAdmin(ScopedAdmin):
 class GameAdmin(ScopedAdmin):
     title = _("Games")
     list_display = ("when", "whose", "teacher", "length")
-    list_filter = (GamesOfClass,)
+    list_filter = (filters.GamesOfClass,)
     ordering = ("-pk",)
 
     def reached_by(self, teacher: User) -> QuerySet[Game]:

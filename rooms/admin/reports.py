@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from accounts.admin import teacher_of
 from accounts.models import Classroom, User
 from accounts.names import alphabetical
-from rooms.admin.lists import day_edge
+from rooms.admin.filters import day_edge
 from rooms.admin.spreadsheets import Cell, Table, as_csv, as_xlsx
 from rooms.forms import PeriodForm
 from rooms.models import Attempt, Game, Seat

@@ -24,23 +24,21 @@ REFILL = timedelta(seconds=BEAT_SECONDS + GRACE_SECONDS)
 
 _PROCESS = uuid4().hex
 """What a heartbeat holds: the process that heard it."""
-_sockets: dict[int, str] = {}
-"""The channel of each seat's newest socket in this process."""
-_heard_at: dict[int, float] = {}
+_sockets: dict[int, tuple[str, float]] = {}
+"""Each seat's newest socket in this process: its channel, and when it was last heard."""
 _unsaved: dict[int, bool] = {}
 """Whether each seat's socket is open. Saved in bulk, off the event loop."""
 
 
 def beat(seat_id: int, channel: str) -> None:
-    _sockets[seat_id] = channel
-    _heard_at[seat_id] = monotonic()
+    _sockets[seat_id] = channel, monotonic()
     _unsaved[seat_id] = True
 
 
 def stop(seat_id: int, channel: str) -> None:
     # After a reload, the old socket may close later than the new one opens.
-    if _sockets.get(seat_id) == channel:
-        del _sockets[seat_id], _heard_at[seat_id]
+    if seat_id in _sockets and _sockets[seat_id][0] == channel:
+        del _sockets[seat_id]
         _unsaved[seat_id] = False
 
 
@@ -78,11 +76,8 @@ def corrections(seats: list[Presence], now: datetime) -> dict[int, Service]:
     """By room, the service that brings stored presence into line with the heartbeats."""
     # Asking the cache about a thousand seats that this process hears would hold up their guesses.
     lately = monotonic() - SILENCE_SECONDS
-    seats = [
-        seat
-        for seat in seats
-        if seat.offline_since or _heard_at.get(seat.seat_id, lately) <= lately
-    ]
+    heard = {seat_id for seat_id, (_, at) in _sockets.copy().items() if at > lately}
+    seats = [seat for seat in seats if seat.offline_since or seat.seat_id not in heard]
     alive = cache.get_many([WHOLE_SINCE, *(_key(seat.seat_id) for seat in seats)])
     is_refilling = settings.REDIS_URL and now - alive.get(WHOLE_SINCE, now) < REFILL
     gone, back = defaultdict(list), defaultdict(list)

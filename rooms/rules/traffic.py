@@ -1,4 +1,4 @@
-"""How much one page may send, whichever road it comes by. `docs/architecture.md` has the table."""
+"""How much one page may send, whichever road it comes by. `docs/connection.md` has the table."""
 
 from dataclasses import dataclass
 

@@ -20,7 +20,6 @@ from config.listening import listen
 from config.locks import Lock, servers_lock
 from config.proxy import BehindProxy
 from config.threads import TidyThreads
-from config.unavailable import ClosesSockets
 from rooms.live import outages
 
 logger = logging.getLogger(__name__)
@@ -65,7 +64,7 @@ class Command(BaseCommand):
             " and Redis" if settings.REDIS_URL else "",
         )
         running.keep()
-        daphne.run(BehindProxy(ClosesSockets(application)), listener, on_start=on_start)
+        daphne.run(BehindProxy(application), listener, on_start=on_start)
         logger.info("Stopped")
         # A page's thread may be waiting on the event loop, which is gone, and Python would wait
         # for that thread for ever.
