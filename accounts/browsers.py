@@ -2,10 +2,11 @@
 
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
+from accounts import throttle
 from accounts.devices import device_in, keep_cookie
 from accounts.models import User
-from accounts.throttle import Browser
 
 COOKIE = "known"
 MOST_REMEMBERED = 60
@@ -13,23 +14,34 @@ A_CODE = 0
 """Stands among the ids of accounts for a right room or class code."""
 
 
-def browser_of(request: HttpRequest) -> Browser:
+def browser_of(request: HttpRequest) -> throttle.Browser:
     address = request.META.get("REMOTE_ADDR", "")
-    return Browser(device_in(request.COOKIES), address, is_known=bool(_successes(request)))
+    return throttle.Browser(device_in(request.COOKIES), address, is_known=bool(_successes(request)))
 
 
-def knows(request: HttpRequest, user: User | None) -> bool:
+def knock(request: HttpRequest, username: str, user: User | None) -> throttle.Knock:
+    """One try at an account's password or pictures, from this browser. Raises CoolingOff."""
+    return throttle.try_account(
+        browser_of(request),
+        username,
+        knows_account=_knows(request, user),
+        is_own=_has_signed_in(request, user),
+        now=timezone.now(),
+    )
+
+
+def _knows(request: HttpRequest, user: User | None) -> bool:
     """Whether the account's ceiling is lifted here.
 
     Children take any Chromebook from the trolley, so any earlier sign-in does for a student. For
     staff it must be their own, or a student's login would buy guesses at a teacher's password.
     """
     if user and user.is_staff:
-        return has_signed_in(request, user)
+        return _has_signed_in(request, user)
     return any(success != A_CODE for success in _successes(request))
 
 
-def has_signed_in(request: HttpRequest, user: User | None) -> bool:
+def _has_signed_in(request: HttpRequest, user: User | None) -> bool:
     return user is not None and user.pk in _successes(request)
 
 

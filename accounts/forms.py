@@ -52,6 +52,32 @@ class NewPasswordForm(forms.Form):
     )
 
 
+class ChangePasswordForm(NewPasswordForm):
+    present = forms.CharField(
+        label=_("Present password"),
+        strip=False,
+        max_length=1000,
+        widget=forms.PasswordInput({"autofocus": True, "autocomplete": "current-password"}),
+    )
+    again = forms.CharField(
+        label=_("New password again"),
+        strip=False,
+        max_length=1000,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    field_order = ["present", "password", "again"]
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.fields["password"].label = _("New password")
+
+    def clean_again(self) -> str:
+        again: str = self.cleaned_data["again"]
+        if again != self.cleaned_data.get("password", again):
+            raise forms.ValidationError(_("The two passwords differ. Nothing was saved."))
+        return again
+
+
 class NewTeacherForm(NewPasswordForm):
     username = forms.CharField(
         label=_("Username"),

@@ -112,9 +112,9 @@ def try_account(
         limits[f"failures:{account}"] = ACCOUNT
     if not is_own and not cache.get(f"unlocked:{_name(username)}"):
         limits |= _shared_limits(browser)
-    attempt = Knock(limits, now)
-    cache.set(f"cooling:{_name(username)}", attempt.cools_until, int(MEMORY.total_seconds()))
-    return attempt
+    knock = Knock(limits, now)
+    cache.set(f"cooling:{_name(username)}", knock.cools_until, int(MEMORY.total_seconds()))
+    return knock
 
 
 def try_code(browser: Browser, *, now: datetime) -> Knock:

@@ -42,7 +42,7 @@ class SetupForm(forms.Form):
     tab_rule = forms.ChoiceField(
         label=_("Tab rule"),
         choices=TabRule.choices,
-        help_text=_("Check that screens do not lock within a round."),
+        help_text=_("For leaving the page. Check that screens do not lock within a round."),
     )
 
 

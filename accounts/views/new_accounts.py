@@ -73,7 +73,7 @@ def own_login(request: HttpRequest) -> HttpResponse:
 
 def _open_class(request: HttpRequest, form: OwnLoginForm) -> Classroom | None:
     try:
-        attempt = throttle.try_code(browsers.browser_of(request), now=timezone.now())
+        knock = throttle.try_code(browsers.browser_of(request), now=timezone.now())
     except throttle.CoolingOff as cooling:
         form.add_error("code", str(cooling))
         return None
@@ -81,5 +81,5 @@ def _open_class(request: HttpRequest, form: OwnLoginForm) -> Classroom | None:
     if classroom is None:
         form.add_error("code", _("No open class has that code. Check it with your teacher."))
     else:
-        attempt.succeeded(forgives=False)
+        knock.succeeded(forgives=False)
     return classroom

@@ -52,12 +52,14 @@ def by_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         username = form.cleaned_data["username"]
         try:
-            attempt = _try(request, username, User.objects.filter(username=username).first())
+            knock = browsers.knock(
+                request, username, User.objects.filter(username=username).first()
+            )
         except throttle.CoolingOff as cooling:
             form.add_error(None, str(cooling))
         else:
             if user := auth.authenticate(request, **form.cleaned_data):
-                attempt.succeeded()
+                knock.succeeded()
                 return sign_in_as(request, user)
             form.add_error(
                 None, _("That username and password do not match. Check them and try again.")
@@ -104,12 +106,12 @@ def by_pictures(request: HttpRequest, key: str, student_id: int) -> HttpResponse
     )
     if request.method == "POST" and not problem:
         try:
-            attempt = _try(request, student.username, student)
+            knock = browsers.knock(request, student.username, student)
         except throttle.CoolingOff as cooling:
             problem = str(cooling)
         else:
             if logins.pictures_match(student, request.POST.get("pictures", "")):
-                attempt.succeeded()
+                knock.succeeded()
                 response = sign_in_as(request, student)
                 request.session["came_by"] = reverse("accounts:class_names", args=[key])
                 return response
@@ -138,13 +140,3 @@ def _end_session(request: HttpRequest) -> None:
     session_key = request.session.session_key
     auth.logout(request)
     close_sockets(session_key)
-
-
-def _try(request: HttpRequest, username: str, user: User | None) -> throttle.Knock:
-    return throttle.try_account(
-        browsers.browser_of(request),
-        username,
-        knows_account=browsers.knows(request, user),
-        is_own=browsers.has_signed_in(request, user),
-        now=timezone.now(),
-    )

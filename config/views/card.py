@@ -54,8 +54,8 @@ def offer_page(request: HttpRequest) -> HttpResponse:
         is_theirs = request.POST.get("answer") == "yes"
         guest_cards.answer_offer(user, device, is_theirs=is_theirs, now=timezone.now())
     elif offer := offers.open_offer(user, device):
-        points = offer.card.total + _unbanked(offer.card)
-        return render(request, "config/offer.html", {"points": points})
+        total = offer.card.total + _unbanked(offer.card)
+        return render(request, "config/offer.html", {"total": total})
     return redirect(safe_next(request) or "card")
 
 

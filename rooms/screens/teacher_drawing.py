@@ -20,7 +20,7 @@ from rooms.models.setup import RULES
 from rooms.rules.limits import MAX_SEATS
 from rooms.screens.shapes import Board, Solve, TeacherScreen, Tile
 from vault.coach import sentences
-from vault.coach.pages import dots
+from vault.coach.pages import Dots
 from vault.drawing import cached_per_language, draw_clue, draw_row
 from vault.engine.findings import Certain
 from vault.engine.objections import Objection
@@ -146,7 +146,7 @@ def _solve_context(solve: Solve, board: Board) -> dict[str, Any]:
         "rows": [draw_row(**row, slots=slots, can_copy=False) for row in solve["rows"]],
         "certain": Certain(*slide["certain"]),
         "why_not": slide["objection"] and sentences.why_not(Objection(*slide["objection"])),
-        "dots": dots(slide["codes_before"], left),
+        "dots": Dots(slide["codes_before"], left),
         "codes_left": sentences.codes_left(left),
     }
 

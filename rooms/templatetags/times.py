@@ -1,3 +1,4 @@
+from datetime import datetime
 from decimal import Decimal
 
 from django import template
@@ -11,6 +12,12 @@ def race_time(ms: int) -> str:
     """72408 is 1:12.408."""
     minutes, rest = divmod(ms, 60_000)
     return f"{minutes}:{rest // 1000:02}{get_format('DECIMAL_SEPARATOR')}{rest % 1000:03}"
+
+
+@register.filter(expects_localtime=True)
+def exact_time(moment: datetime) -> str:
+    """The time of day, to the millisecond."""
+    return f"{moment:%H:%M:%S}{get_format('DECIMAL_SEPARATOR')}{moment.microsecond // 1000:03}"
 
 
 @register.filter

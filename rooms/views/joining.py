@@ -61,9 +61,9 @@ def _find_room(request: HttpRequest, code: str, linked: Room | None) -> Room | N
     room = rooms.open().first()
     if room and (room.seats.held_by(holder).exists() or joining.is_in_class(room, holder)):
         return room
-    attempt = throttle.try_code(browsers.browser_of(request), now=timezone.now())
+    knock = throttle.try_code(browsers.browser_of(request), now=timezone.now())
     if room:
-        attempt.succeeded(forgives=False)
+        knock.succeeded(forgives=False)
     return room or rooms.first()
 
 

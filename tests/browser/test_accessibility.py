@@ -185,10 +185,11 @@ def look_back(audit, browsers, teacher, class_key):
     audit(shown(teacher, "Press Start on the board."), "demo")
     teacher.set_viewport_size(NARROW["viewport"])
     visit(audit, teacher, *(f"/admin/{path}" for path in panel))
-    visit(audit, teacher, guests, f"/teach/students/{student}/erase/", "/teach/school/")
+    visit(audit, teacher, guests, f"/teach/students/{student}/erase/", "/teach/password/")
+    visit(audit, teacher, "/teach/school/")
     button(teacher, "Invite a teacher").click()
     visit(audit, teacher, teacher.locator("[data-link]").inner_text(), "/nowhere/")
-    browsers.errors.remove(next(error for error in browsers.errors if "404" in error))
+    browsers.errors.remove(next(error for error in browsers.errors if "status of 404" in error))
 
 
 def test_no_page_or_game_state_has_a_violation(browsers):

@@ -2,6 +2,7 @@ import re
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import polib
 import pytest
@@ -9,6 +10,7 @@ from django.conf import settings
 from django.utils import translation
 
 from rooms.screens.seat_drawing import draw_seat
+from rooms.templatetags.times import exact_time, race_time
 from tests.support.lesson import Lesson
 from tests.support.server import ROOT
 from vault.coach.sentences import codes_left
@@ -52,6 +54,12 @@ def test_every_string_is_translated_keeps_its_placeholders_and_is_compiled(langu
             assert sorted(SLOTS.findall(form)) == sorted(SLOTS.findall(english)), key
 
 
+def test_a_count_that_varies_has_plural_forms():
+    counted = re.compile(r"%\((n|points|before|usual|own)\)[sd] (more )?(codes|gems|points)")
+    without_forms = [text for _, text, plural in catalogue(LANGUAGES[0]) if not plural]
+    assert list(filter(counted.search, without_forms)) == ["Round %(n)d points"]
+
+
 def test_no_script_has_words_of_its_own():
     for script in ROOT.glob("*/static/*/*.js"):
         if "vendor" not in script.parts:
@@ -67,6 +75,8 @@ def test_plurals_and_numbers_follow_the_language(language, none_left, many):
     with translation.override(language):
         assert tries_left(0) == none_left
         assert many in codes_left(20160)
+        assert race_time(72_408) == "1:12,408"
+        assert exact_time(datetime(2026, 9, 1, 9, 5, 7, 42_999, UTC)) == "09:05:07,042"
 
 
 @pytest.mark.django_db

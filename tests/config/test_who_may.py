@@ -56,6 +56,7 @@ WHO_MAY = {
     "teach/": STAFF,
     "teach/start/": STAFF,
     "teach/demo/": STAFF,
+    "teach/password/": STAFF,
     "teach/school/": {"school admin"},
     "teach/classes/": STAFF,
     "teach/classes/<slug:key>/": OWN,

@@ -7,6 +7,7 @@ from accounts.models import Award
 from tests.support.solo import Tab
 from vault.coach.advice import done_well
 from vault.coach.analyst import Analyst
+from vault.coach.pages import Dots
 from vault.coach.sentences import why_not
 from vault.engine.analysis import review_play
 from vault.engine.objections import Kind, Objection, objection_to
@@ -173,3 +174,12 @@ def test_a_review_credits_helper_clues_from_when_they_were_first_seen():
 def test_a_weak_try_is_not_praised_as_a_good_one():
     review = review_play(Play(CLASSIC, ((1, 1, 1, 1),) * 2, (2, 3, 4, 5)))
     assert done_well(review, is_cracked=False).startswith("Try 1 helped.")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "each", "lit", "in_all"),
+    [(7, 1, 1, 1, 7), (60, 60, 1, 60, 60), (360, 84, 10, 9, 36), (20160, 1, 500, 1, 41)],
+)
+def test_a_dot_stands_for_a_round_number_of_codes(before, after, each, lit, in_all):
+    dots = Dots(before, after)
+    assert (dots.codes_each, sum(dots.are_lit), len(dots.are_lit)) == (each, lit, in_all)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from vault.coach.sentences import figure
 from vault.engine.findings import Review, Verdict
@@ -48,18 +48,22 @@ def done_well(review: Review, *, is_cracked: bool) -> str:
             tried.codes_before,
         ),
     )
-    figures = {
+    if best.stronger:
+        praise = _("Try %(try)d helped.")
+    elif best.verdict == Verdict.TEST:
+        praise = _("Try %(try)d was a good test.")
+    else:
+        praise = _("Try %(try)d was a good choice.")
+    cut = ngettext(
+        "It cut %(before)s code down to %(after)s.",
+        "It cut %(before)s codes down to %(after)s.",
+        best.codes_before,
+    )
+    return f"{praise} {cut}" % {
         "try": best.number,
         "before": figure(best.codes_before),
         "after": figure(best.codes_after),
     }
-    if best.stronger:
-        return _("Try %(try)d helped. It cut %(before)s codes down to %(after)s.") % figures
-    if best.verdict == Verdict.TEST:
-        return (
-            _("Try %(try)d was a good test. It cut %(before)s codes down to %(after)s.") % figures
-        )
-    return _("Try %(try)d was a good choice. It cut %(before)s codes down to %(after)s.") % figures
 
 
 def try_next(review: Review) -> str:

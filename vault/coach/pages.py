@@ -15,15 +15,27 @@ from vault.engine.gems import to_digits
 from vault.engine.play import Play
 
 MOST_DOTS = 60
+CODES_PER_DOT = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 # The radii of the circles for one code and for all of them, in a picture 100 wide.
 SMALLEST, LARGEST = 5, 48
 
 
-def dots(before: int, after: int) -> list[bool]:
-    """Lit for the codes that are left. Where there are many, each dot stands for several."""
-    count = min(before, MOST_DOTS)
-    lit = ceil(count * after / before)
-    return [True] * lit + [False] * (count - lit)
+@dataclass(frozen=True)
+class Dots:
+    """A picture of the codes before a clue, lit for those that are left after it."""
+
+    before: int
+    after: int
+
+    @property
+    def codes_each(self) -> int:
+        """1, or a round number that a child can multiply by."""
+        return next(each for each in CODES_PER_DOT if self.before <= each * MOST_DOTS)
+
+    @property
+    def are_lit(self) -> list[bool]:
+        lit = ceil(self.after / self.codes_each)
+        return [index < lit for index in range(ceil(self.before / self.codes_each))]
 
 
 @dataclass(frozen=True)
@@ -67,8 +79,8 @@ class Note:
         return sentences.codes_left(self.tried.codes_after)
 
     @property
-    def dots(self) -> list[bool]:
-        return dots(self.tried.codes_before, self.tried.codes_after)
+    def dots(self) -> Dots:
+        return Dots(self.tried.codes_before, self.tried.codes_after)
 
     @property
     def stronger(self) -> tuple[str, str] | None:

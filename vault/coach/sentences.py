@@ -69,9 +69,12 @@ def _template(kind: Kind, n: int, found: int) -> str:
                 n,
             )
         case Kind.KEPT_TOO_FEW if found:
-            return _(
+            return ngettext(
+                "%(n)d gem from try %(try)d is in the code, "
+                "but this row uses only %(found)d of them.",
                 "%(n)d gems from try %(try)d are in the code, "
-                "but this row uses only %(found)d of them."
+                "but this row uses only %(found)d of them.",
+                n,
             )
         case Kind.KEPT_TOO_FEW:
             return ngettext(
@@ -88,9 +91,12 @@ def _template(kind: Kind, n: int, found: int) -> str:
                 n,
             )
         case Kind.MOVED_TOO_MANY if found:
-            return _(
+            return ngettext(
+                "%(n)d gem in try %(try)d was in the right slot, "
+                "but this row keeps only %(found)d in the same place.",
                 "%(n)d gems in try %(try)d were in the right slot, "
-                "but this row keeps only %(found)d in the same place."
+                "but this row keeps only %(found)d in the same place.",
+                n,
             )
         case Kind.MOVED_TOO_MANY:
             return ngettext(
@@ -115,10 +121,15 @@ def luck(tried: ReviewedTry, *, is_win: bool) -> str:
         return _("You had a 1 in %(codes)s chance, and you got it!") % usual
     if tried.stronger or min(tried.expected_left, abs(tried.codes_after - tried.expected_left)) < 2:
         return ""
+    usually = ngettext(
+        "A row like this usually leaves about %(usual)s code.",
+        "A row like this usually leaves about %(usual)s codes.",
+        round(tried.expected_left),
+    )
     if tried.codes_after <= tried.expected_left / 2:
-        return _("A lucky clue! A row like this usually leaves about %(usual)s codes.") % usual
+        return _("A lucky clue!") + " " + usually % usual
     if tried.codes_after >= tried.expected_left * 1.5:
-        return _("An unlucky clue. A row like this usually leaves about %(usual)s codes.") % usual
+        return _("An unlucky clue.") + " " + usually % usual
     return ""
 
 
@@ -127,7 +138,11 @@ def stronger_try(tried: ReviewedTry, stronger: Stronger) -> str:
     if tried.codes_before == 1:
         return _("Only this code fitted the clues:")
     figures = {"better": figure(stronger.expected_left), "own": figure(tried.expected_left)}
-    yours = _("A row like yours usually leaves about %(own)s codes.")
+    yours = ngettext(
+        "A row like yours usually leaves about %(own)s code.",
+        "A row like yours usually leaves about %(own)s codes.",
+        round(tried.expected_left),
+    )
     if stronger.is_best:
         other = _("This is one of the best rows, and usually leaves about %(better)s:")
     else:
