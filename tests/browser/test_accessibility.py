@@ -2,14 +2,14 @@
 
 import re
 
+import pytest
 from django.urls import get_resolver
 from playwright.sync_api import expect
 
 from tests.support.auditing import Auditor
-from tests.support.pages import await_pad, button, play, type_guess
+from tests.support.pages import NARROW, await_pad, button, play, spills, type_guess
 from tests.support.routes import routes
 
-NARROW = {"viewport": {"width": 320, "height": 568}, "has_touch": True}
 NOT_PAGES = re.compile(
     r"healthz|language/|(admin/)?logout/|admin/login/|q/.*|card/afresh/"
     r"|teach/(start|demo|classes)/|.*/(report|correct|export|card)/"
@@ -206,3 +206,29 @@ def test_no_page_or_game_state_has_a_violation(browsers):
         route for route in routes(get_resolver().url_patterns) if not NOT_PAGES.fullmatch(route)
     }
     assert pages - audit.routes == set()
+
+
+@pytest.mark.parametrize(
+    ("level", "clues"),
+    [("Medium", "Classic lights"), ("Hard", "Classic lights"), ("Hard", "Helper clues")],
+)
+def test_a_long_name_and_wide_rows_fit_the_narrowest_phone(browsers, level, clues):
+    board = browsers.board(Level=level, Clues=clues)
+    child = browsers.student(board, "Wolfeschlegelsteinhausen", NARROW)
+    button(board, "Start").click()
+    await_pad(child)
+    code = browsers.newest_code()
+    for row in (code[::-1], code[1:] + code[:1]):
+        play(child, row)
+    assert spills(child) == []
+    type_guess(child, code)
+    assert spills(shown(child, "The next round starts soon")) == []
+    link(child, "See how you reasoned").click()
+    assert spills(shown(child, "What went well")) == []
+
+    button(board, "Talk through a solve").click()
+    assert board.evaluate("document.documentElement.scrollHeight") == 720
+    board.set_viewport_size(NARROW["viewport"])
+    for page in ("board", "control"):
+        board.goto(board.url.replace("board", page))
+        assert spills(shown(board, "How one of us reasoned")) == []

@@ -9,6 +9,7 @@ import pytest
 from django.conf import settings
 from django.utils import translation
 
+from accounts.templatetags.places import nth
 from rooms.screens.seat_drawing import draw_seat
 from rooms.templatetags.times import exact_time, race_time
 from tests.support.lesson import Lesson
@@ -77,6 +78,19 @@ def test_plurals_and_numbers_follow_the_language(language, none_left, many):
         assert many in codes_left(20160)
         assert race_time(72_408) == "1:12,408"
         assert exact_time(datetime(2026, 9, 1, 9, 5, 7, 42_999, UTC)) == "09:05:07,042"
+
+
+@pytest.mark.parametrize(
+    ("language", "places"),
+    [
+        ("en", "1st 2nd 3rd 4th 11th 12th 13th 21st 22nd 33rd 40th"),
+        ("es", "1.º 2.º 3.º 4.º 11.º 12.º 13.º 21.º 22.º 33.º 40.º"),
+        ("fr", "1er 2e 3e 4e 11e 12e 13e 21e 22e 33e 40e"),
+    ],
+)
+def test_places_follow_the_language(language, places):
+    with translation.override(language):
+        assert [nth(n) for n in (1, 2, 3, 4, 11, 12, 13, 21, 22, 33, 40)] == places.split()
 
 
 @pytest.mark.django_db

@@ -42,6 +42,15 @@ def test_every_template_compiles_and_has_nothing_that_the_policy_would_block():
         )
 
 
+def test_no_style_reaches_past_has():
+    """With one such rule, the browser restyled all of the board's lights for each new try."""
+    sheets = list(ROOT.glob("*/static/*/*.css"))
+    assert sheets
+    for sheet in sheets:
+        selectors = re.sub(r"/\*.*?\*/", "", sheet.read_text(), flags=re.DOTALL)
+        assert not re.findall(r":has\([^{,]*\) [^{)]+ \{", selectors), sheet
+
+
 def test_no_template_has_words_that_are_not_marked_for_translation():
     not_words = (
         r"{% blocktranslate.*?endblocktranslate %}|{% block (id|class|body_class) %}[\w-]*"

@@ -16,6 +16,7 @@ from vault.engine.rules import EASY
 PATIENCE_MS = 15_000
 GEMS = ["Ember", "Teal", "Sky", "Lime", "Amber", "Lilac", "Rose", "Pearl"]
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+NARROW = {"viewport": {"width": 320, "height": 568}, "has_touch": True}
 CHROMEBOOK = {"viewport": {"width": 1366, "height": 650}}
 TABLET = {"viewport": {"width": 768, "height": 950}, "has_touch": True}
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
@@ -90,6 +91,14 @@ def is_wholly_in_view(locator):
             return box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight
                 && box.right <= innerWidth && element.contains(middle);
         })"""
+    )
+
+
+def spills(page):
+    """The rows and headers whose contents stick out of them, or out of the window."""
+    return page.locator(".row:visible, .seat__head > div, .recap").evaluate_all(
+        """boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1
+            || box.getBoundingClientRect().right > innerWidth).map(box => box.className)"""
     )
 
 

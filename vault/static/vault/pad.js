@@ -100,7 +100,7 @@ class VaultPad extends HTMLElement {
   /** @param {MouseEvent} event */
   #click(event) {
     const data = event.target.closest("button")?.dataset;
-    if (!data || !this.#isInPlay) return;
+    if (!data || "over" in this.dataset) return;
     if (data.place) this.#place(Number(data.place));
     else if (data.slot) this.#change(() => this.#tapSlot(Number(data.slot)));
     else if (data.copy) this.#change(() => this.#draft.copy([...data.copy].map(Number)));
