@@ -8,7 +8,8 @@ RUN := $(UV) run --frozen --python $(PYTHON)
 run: $(UV)
 	@$(RUN) --no-dev crackvault serve $(ARGS)
 
-SLOW := tests/browser/test_accessibility.py tests/browser/test_faults.py tests/faults tests/hosting
+SLOW_IN_A_BROWSER := accessibility faults pad printing tab_rule
+SLOW := $(SLOW_IN_A_BROWSER:%=tests/browser/test_%.py) tests/faults tests/hosting
 PYTEST := $(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test: $(UV)
