@@ -4,7 +4,7 @@ import asyncio
 import json
 import secrets
 from contextlib import suppress
-from itertools import cycle
+from itertools import cycle, pairwise
 from time import monotonic
 
 import pytest
@@ -147,12 +147,13 @@ async def test_a_page_that_stops_reading_is_dropped(room):
 
     await reader.send("start")
     await reader.until_shown('data-command="pause"')
-    pushed, presses = 0, cycle(["pause", "resume"])
+    pushed, presses = 0, pairwise(cycle(["pause", "resume"]))
     async with asyncio.timeout(60):
         # The network's own buffers take the first few hundred kilobytes.
         while pushed < 1.75 * traffic.MAX_UNREAD_BYTES:
-            await reader.send(next(presses))
-            pushed += len(json.dumps(await reader.until("show"), ensure_ascii=False))
+            pressed, offered_next = next(presses)
+            await reader.send(pressed)
+            pushed += len(await reader.until_shown(f'data-command="{offered_next}"'))
 
     deaf.socket.transport.resume_reading()
     assert len(json.dumps(await last_words(deaf))) < traffic.MAX_UNREAD_BYTES
