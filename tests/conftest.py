@@ -4,12 +4,21 @@ import hypothesis
 import pytest
 from django.core.cache import cache
 from django.db import connections
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 from rooms.live import reader
 from rooms.live.writer import writer
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+@receiver(connection_created)
+def reverse_unordered_rows(connection, **_):
+    """SQLite's usual order hides a missing `order_by`, which PostgreSQL shows only now and then."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA reverse_unordered_selects = ON")
 
 
 def pytest_addoption(parser):

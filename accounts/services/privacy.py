@@ -29,7 +29,7 @@ def export(student: User) -> dict[str, Any]:
         },
         "classes": [
             {"name": member.classroom.name, "left_at": member.left_at}
-            for member in student.memberships.select_related("classroom")
+            for member in student.memberships.select_related("classroom").order_by("pk")
         ],
         "card": {
             "total": card.total,

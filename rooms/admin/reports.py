@@ -44,7 +44,7 @@ def class_report(request: HttpRequest, key: str) -> HttpResponse:
 
 def game_table(game: Game, teacher: User) -> Table:
     counting = Attempt.objects.counting().filter(round__game=game).one_per_student()
-    attempts = list(counting.select_related("seat__user", "round"))
+    attempts = list(counting.select_related("seat__user", "round").order_by("pk"))
     # A linked guest's rounds go on the student's one line.
     own_seats = {attempt.seat.user_id: attempt.seat for attempt in attempts if attempt.seat.user_id}
     for attempt in attempts:

@@ -22,9 +22,11 @@ def export(student: User) -> dict[str, Any]:
             {
                 "opened_at": seat.room.opened_at,
                 "name_shown": seat.name,
-                "rounds": [_attempt(each) for each in seat.attempts.select_related("round")],
+                "rounds": [
+                    _attempt(each) for each in seat.attempts.select_related("round").order_by("pk")
+                ],
                 "events": list(
-                    seat.events.order_by("at").values("at", "kind", "length_ms", "note")
+                    seat.events.order_by("at", "pk").values("at", "kind", "length_ms", "note")
                 ),
             }
             for seat in seats
@@ -42,7 +44,7 @@ def _attempt(attempt: Attempt) -> dict[str, Any]:
         "tab_rule": attempt.tab_rule,
         "was_out": attempt.is_out,
         "was_excused": attempt.is_excused,
-        "absences": list(attempt.absences.values("started_at", *Lengths._fields)),
+        "absences": list(attempt.absences.order_by("pk").values("started_at", *Lengths._fields)),
         "place": attempt.place,
         "time_ms": attempt.time_ms,
         "points": attempt.points,

@@ -28,7 +28,7 @@ def _run(run: Run) -> dict[str, Any]:
                 "peeked": vault.peeked_slot is not None,
                 "code": vault.code if run.ended_at or vault.state.is_over else None,
             }
-            for vault in run.vaults.all()
+            for vault in sorted(run.vaults.all(), key=lambda vault: vault.number)
         ],
     }
 
