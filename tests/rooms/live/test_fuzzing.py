@@ -6,7 +6,7 @@ import logging
 
 import pytest
 from asgiref.sync import sync_to_async as sync
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rooms import commands
@@ -71,7 +71,8 @@ async def lesson(live, monkeypatch):
     return lesson
 
 
-async def fuzz(page, lesson, shapes, caplog):
+async def fuzz(page, lesson, shapes, caplog, *, first):
+    """`first` is a sound message, which chance alone does not always bring."""
     loop = asyncio.get_running_loop()
 
     async def exchange(text):
@@ -86,6 +87,7 @@ async def fuzz(page, lesson, shapes, caplog):
 
     @settings(max_examples=150)
     @given(spoiled(shapes) | spoiled(shapes).map(lambda text: text[:-3]) | spoiled(shapes))
+    @example(json.dumps(first))
     def survives(text):
         asyncio.run_coroutine_threadsafe(exchange(text), loop).result()
 
@@ -97,7 +99,8 @@ async def test_nothing_that_a_student_sends_breaks_the_room(live, lesson, caplog
     ava = await live.student(lesson.seats[0])
     await live.teacher(lesson.teacher, "control")
     round_id = await sync(lambda: lesson.round.pk)()
-    await fuzz(ava, lesson, from_a_student(lesson.seats[0], round_id), caplog)
+    guess = {"type": "guess", "round": round_id, "number": 1, "gems": [1] * 4}
+    await fuzz(ava, lesson, from_a_student(lesson.seats[0], round_id), caplog, first=guess)
 
     tries = [each async for each in Try.objects.order_by("number")]
     assert tries
@@ -108,4 +111,4 @@ async def test_nothing_that_a_student_sends_breaks_the_room(live, lesson, caplog
 async def test_nothing_that_a_teacher_sends_breaks_the_room(live, lesson, caplog):
     await live.student(lesson.seats[0])
     control = await live.teacher(lesson.teacher, "control")
-    await fuzz(control, lesson, from_a_teacher(lesson.seats), caplog)
+    await fuzz(control, lesson, from_a_teacher(lesson.seats), caplog, first={"type": "pause"})
