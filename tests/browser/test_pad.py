@@ -21,6 +21,15 @@ def slot(page, number):
     return page.get_by_role("button", name=f"Slot {number}")
 
 
+def test_a_gem_comes_to_rest_in_its_slot_also_after_a_reload(page):
+    page.emulate_media(reduced_motion="no-preference")
+    gem = slot(page, 1).locator("[data-gem]")
+    button(page, "Ember").click()
+    expect(gem).to_have_css("translate", "none")
+    page.reload()
+    expect(gem).to_have_css("translate", "none")
+
+
 def test_filling_a_row_by_mouse(page):
     for name in ("Ember", "Teal", "Sky"):
         button(page, name).click()

@@ -196,6 +196,12 @@ class VaultPad extends HTMLElement {
       else slot.firstElementChild.removeAttribute("data-gem");
     });
     thisTab.write(this.id, { turn: this.#turn, draft });
+    afterPaint(() => this.#dropNewGems());
+  }
+
+  /** A gem is first painted above its slot, and falls from there. */
+  #dropNewGems() {
+    for (const gem of this.querySelectorAll(".slot .gem")) gem.classList.toggle("is-dropped", "gem" in gem.dataset);
   }
 
   #scrollToLitRow() {
@@ -211,7 +217,7 @@ class VaultPad extends HTMLElement {
 
   /** @param {string} words For screen readers alone. */
   #speak(words) {
-    this.querySelector("[data-voice]").textContent = words;
+    afterPaint(() => (this.querySelector("[data-voice]").textContent = words));
   }
 
   #readLastRow() {
@@ -221,6 +227,14 @@ class VaultPad extends HTMLElement {
     this.#speak(this.dataset.sayClue.replace("{number}", this.dataset.try - 1).replace("{clue}", clue));
     if (!("over" in this.dataset)) play("clue", Number(row.dataset.exact), Number(row.dataset.misplaced));
   }
+}
+
+/**
+ * For what would otherwise hold up the picture on a slow device.
+ * @param {() => void} work
+ */
+function afterPaint(work) {
+  requestAnimationFrame(() => setTimeout(work));
 }
 
 /**
