@@ -50,7 +50,7 @@ def picture_board(browsers):
         button(board, "Start").click()
         together(reason(student, rng.randint(4, 9)) for student in students)
         expect(tile(board, NAMES[0]).locator("[data-exact]").first).to_be_visible()
-        board.screenshot(path=FOLDER / "board.png")
+        board.screenshot(path=FOLDER / "board.png", animations="disabled")
         together(student.close() for student in students)
         thread.submit(runner.close).result()
 
@@ -67,7 +67,7 @@ def picture_solo(browsers):
     page.keyboard.type("".join(map(str, fitting[:3])))
     page.evaluate("document.activeElement.blur()")
     page.mouse.move(0, 0)
-    page.screenshot(path=FOLDER / "solo.png")
+    page.screenshot(path=FOLDER / "solo.png", animations="disabled")
 
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
