@@ -84,7 +84,8 @@ def make_a_class(audit, teacher, child):
     class_link = teacher.get_by_role("link", name="/class/").inner_text()
     button(teacher, "Make cards").click()
     audit(shown(teacher, "Print these now"))
-    pictures = teacher.locator(".login-card", has_text="Ava").locator(".login-card__pictures img")
+    card = teacher.locator(".login-card", has_text="Ava Lee")
+    pictures = card.locator(".login-card__pictures img")
 
     visit(audit, child, class_link)
     link(child, "Ava").click()

@@ -88,7 +88,8 @@ def test_the_youngest_tap_their_name_and_their_pictures(browsers):
     button(teacher, "Save").click()
     link = teacher.get_by_role("link", name="/class/").inner_text()
     button(teacher, "Make cards").evaluate("it => { it.click(); setTimeout(() => it.click(), 30) }")
-    pictures = teacher.locator(".login-card", has_text="Ben").locator(".login-card__pictures img")
+    card = teacher.locator(".login-card", has_text="Ben Cho")
+    pictures = card.locator(".login-card__pictures img")
     expect(pictures).to_have_count(3)
 
     ben = browsers.open(link, PHONE)
