@@ -1,7 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import await_pad, button, lit_row, play, rows
+from tests.support.pages import PHONE, await_pad, button, lit_row, play, rows
 
 
 @pytest.fixture
@@ -28,6 +30,29 @@ def test_a_gem_comes_to_rest_in_its_slot_also_after_a_reload(page):
     expect(gem).to_have_css("translate", "none")
     page.reload()
     expect(gem).to_have_css("translate", "none")
+
+
+def test_a_gem_reaches_its_slot_with_no_layout_and_a_ready_size(browsers):
+    page = browsers.open("/", PHONE)
+    page.clock.install(time=0)
+    page.reload()
+    await_pad(page)
+    page.clock.pause_at(3600)  # Holds back all that waits for the paint.
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable")
+
+    def layouts():
+        page.evaluate("document.fonts.ready.then(() => document.body.offsetWidth)")
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "LayoutCount")
+
+    before = layouts()
+    button(page, "Ember").dispatch_event("click")
+    assert lit_row(page) == "1[_]__"
+    assert layouts() == before
+    size_of = "gem => getComputedStyle(gem).getPropertyValue('--gem')"
+    for holder in (slot(page, 1), button(page, "Ember")):
+        assert re.fullmatch(r"[1-9][\d.]+px", holder.locator(".gem").evaluate(size_of))
 
 
 def test_filling_a_row_by_mouse(page):

@@ -57,7 +57,7 @@ class VaultPad extends HTMLElement {
     if (hasJustPeeked) this.#draft.lock(locked);
     this.querySelector("[data-keys]").checked = keysAreOn();
     this.#paint();
-    if (hasJustPeeked) this.#speak(this.#slotsInWords()[locked.slot]);
+    if (hasJustPeeked) this.#speak(this.#slotInWords(locked.slot));
     if (isNewTurn) this.#scrollToLitRow();
   }
 
@@ -150,15 +150,19 @@ class VaultPad extends HTMLElement {
       if (!this.#hasJustSent) this.say(this.dataset.saySending);
       return;
     }
-    this.#scrollToLitRow(); // Before any change, while measuring costs nothing.
-    this.say("");
-    const before = this.#slotsInWords();
-    const wasSelected = this.#draft.selected;
+    const draft = this.#draft;
+    const before = [...draft.gems];
+    const wasSelected = draft.selected;
     move();
-    this.#paint();
-    const after = this.#slotsInWords();
-    const changed = after.filter((words, slot) => words !== before[slot]);
-    if (changed.length || wasSelected !== this.#draft.selected) this.#speak(changed.join(". ") || after[this.#draft.selected]);
+    this.say("");
+    this.#showDraft();
+    afterPaint(() => {
+      this.#scrollToLitRow();
+      this.#nameSlots();
+    });
+    const changed = [...before.keys()].filter((slot) => draft.gems[slot] !== before[slot]);
+    if (changed.length) this.#speak(changed.map((slot) => this.#slotInWords(slot)).join(". "));
+    else if (draft.selected !== wasSelected) this.#speak(this.#slotInWords(draft.selected));
   }
 
   get #hasJustSent() {
@@ -179,17 +183,18 @@ class VaultPad extends HTMLElement {
     this.dispatchEvent(new CustomEvent("pad-send", { bubbles: true, detail }));
   }
 
-  /** Writes only what differs, since each write makes a slow device work out the styles again. */
   #paint() {
-    const draft = this.#draft;
     const played = String(Number(this.dataset.try) - 1);
     this.toggleAttribute("data-sending", this.#isSending);
     if (this.style.getPropertyValue("--played") !== played) this.style.setProperty("--played", played);
+    this.#showDraft();
+    this.#nameSlots();
+  }
+
+  #showDraft() {
+    const draft = this.#draft;
     this.querySelectorAll(".slot").forEach((slot, index) => {
       const gem = draft.gems[index];
-      const name = this.querySelector(`[data-place="${gem}"]`)?.getAttribute("aria-label");
-      const words = this.dataset.saySlot.replace("{number}", index + 1);
-      write(slot, "aria-label", words.replace("{gem}", name ?? this.dataset.sayEmpty));
       write(slot, "aria-current", String(index === draft.selected));
       write(slot, "aria-disabled", String(index === draft.lockedSlot));
       if (gem) write(slot.firstElementChild, "data-gem", String(gem));
@@ -197,6 +202,10 @@ class VaultPad extends HTMLElement {
     });
     thisTab.write(this.id, { turn: this.#turn, draft });
     afterPaint(() => this.#dropNewGems());
+  }
+
+  #nameSlots() {
+    this.querySelectorAll(".slot").forEach((slot, index) => write(slot, "aria-label", this.#slotInWords(index)));
   }
 
   /** A gem is first painted above its slot, and falls from there. */
@@ -211,8 +220,10 @@ class VaultPad extends HTMLElement {
     if (hidden > 0) rows.scrollTop += hidden;
   }
 
-  #slotsInWords() {
-    return [...this.querySelectorAll(".slot")].map((slot) => slot.getAttribute("aria-label"));
+  /** @param {number} slot */
+  #slotInWords(slot) {
+    const name = this.querySelector(`[data-place="${this.#draft.gems[slot]}"]`)?.getAttribute("aria-label");
+    return this.dataset.saySlot.replace("{number}", slot + 1).replace("{gem}", name ?? this.dataset.sayEmpty);
   }
 
   /** @param {string} words For screen readers alone. */
@@ -238,6 +249,7 @@ function afterPaint(work) {
 }
 
 /**
+ * Writes only what differs, since each write makes a slow device work out the styles again.
  * @param {Element} element
  * @param {string} name
  * @param {string} value
