@@ -33,7 +33,9 @@ def purge(*, now: datetime) -> None:
     before = now - timedelta(days=settings.DETAIL_DAYS)
     rooms.purge(before=before)
     vault.purge(before=before)
-    accounts.purge(idle_since=now - timedelta(days=settings.GUEST_CARD_DAYS), now=now)
+    idle_since = now - timedelta(days=settings.GUEST_CARD_DAYS)
+    in_use = vault.cards_with_second_chances(since=idle_since)
+    accounts.purge(idle_since=idle_since, now=now, spared=in_use)
 
 
 async def purge_now() -> None:

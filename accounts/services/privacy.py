@@ -1,5 +1,6 @@
 """This app's share of exporting, erasing and purging. `config.privacy` calls it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -53,7 +54,8 @@ def erase(student: User) -> None:
     student.delete()
 
 
-def purge(*, idle_since: datetime, now: datetime) -> None:
-    Card.objects.filter(user=None, played_at__lt=idle_since).delete()
+def purge(*, idle_since: datetime, now: datetime, spared: Iterable[int] = ()) -> None:
+    """`spared` has the ids of cards that are in use for something other than solo moves."""
+    Card.objects.filter(user=None, played_at__lt=idle_since).exclude(pk__in=spared).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     Invitation.objects.filter(created_at__lt=now - invitations.LIFETIME).delete()

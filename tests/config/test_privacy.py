@@ -111,6 +111,20 @@ def test_old_detail_is_purged_while_results_totals_and_titles_stay(client, lesso
     assert "5 points" in client.get(f"/teach/{lesson.room.key}/board/").text
 
 
+@pytest.mark.parametrize("event", ["made_at", "solved_at"])
+def test_a_second_chance_keeps_a_guest_card_that_has_no_solo_moves(event):
+    now = timezone.now()
+    long_ago = now - timedelta(days=91)
+    for device, at in (("in use", now), ("idle", long_ago)):
+        card = Card.objects.create(device=device, played_at=long_ago)
+        card.puzzles.create(has_helper=False, **{"made_at": long_ago, event: at})
+
+    privacy.purge(now=now)
+    assert Card.objects.get().device == "in use"
+    privacy.purge(now=now + timedelta(days=91))
+    assert not Card.objects.exists()
+
+
 async def test_the_server_purges_by_itself():
     await Card.objects.acreate(device="idle", played_at=timezone.now() - timedelta(days=91))
     purger = next(timer for timer in TIMERS if timer.job is privacy.purge_now)

@@ -1,7 +1,10 @@
 """This app's share of exporting and purging. Erasing a card takes its runs with it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
+
+from django.db.models import Q
 
 from accounts.models import User
 from vault.models import Puzzle, Run
@@ -31,6 +34,11 @@ def _run(run: Run) -> dict[str, Any]:
             for vault in sorted(run.vaults.all(), key=lambda vault: vault.number)
         ],
     }
+
+
+def cards_with_second_chances(*, since: datetime) -> Iterable[int]:
+    recent = Puzzle.objects.filter(Q(made_at__gte=since) | Q(solved_at__gte=since))
+    return recent.values_list("card", flat=True)
 
 
 def purge(*, before: datetime) -> None:
