@@ -127,11 +127,6 @@ class Writer:
             self._failures += 1
             raise outages.Unavailable from error
 
-    async def idle(self) -> None:
-        """Wait until all that was queued has been written and announced."""
-        while self._draining and not self._draining.done():
-            await asyncio.shield(self._draining)
-
     def _enqueue(self, room_id: int, work: Guess | Callable[[], Change]) -> asyncio.Future[Any]:
         job = _Job(room_id, work, self._failures)
         self._queue.append(job)

@@ -18,6 +18,7 @@ from rooms.urls import socket_patterns
 from tests.support.factories import AdminFactory, ClassFactory, StudentFactory, TeacherFactory
 from tests.support.lesson import Lesson
 from tests.support.routes import routes
+from tests.support.writing import all_written
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -155,7 +156,7 @@ async def opens(path, client):
     await socket.send_json_to({"type": "ping"})
     answer = await socket.receive_output(timeout=10)
     await socket.disconnect()
-    await writer.idle()
+    await all_written()
     await writer.on_thread(connections.close_all)
     return answer["type"] == "websocket.send"
 

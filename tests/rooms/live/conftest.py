@@ -13,6 +13,7 @@ from config.asgi import router
 from rooms.live.keeper import Keeper
 from rooms.live.writer import writer
 from tests.support.lesson import Lesson
+from tests.support.writing import all_written
 
 
 class Page:
@@ -85,6 +86,6 @@ async def live(transactional_db, monkeypatch):
     yield live
     for page in live.pages:
         await page.socket.disconnect()
-    await writer.idle()
+    await all_written()
     await writer.on_thread(connections.close_all)
     await sync_to_async(connections.close_all)()

@@ -10,10 +10,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rooms import commands
-from rooms.live.writer import writer
 from rooms.models import Try
 from rooms.rules import traffic
 from rooms.rules.absences import Lengths, Where
+from tests.support.writing import all_written
 
 TEXT = st.text(st.characters() | st.sampled_from("\0\ud800<&\u202e"), max_size=30)
 EDGES = st.sampled_from([0, 1, 2, commands.LARGEST_NUMBER])
@@ -83,7 +83,7 @@ async def fuzz(page, lesson, shapes, caplog, *, first):
             assert reply["type"] != "close"
             assert reply.get("reason") != "not_saved"
             assert page.heard[-1].encode()
-        await writer.idle()
+        await all_written()
 
     @settings(max_examples=150)
     @given(spoiled(shapes) | spoiled(shapes).map(lambda text: text[:-3]) | spoiled(shapes))

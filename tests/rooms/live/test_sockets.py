@@ -11,6 +11,7 @@ from rooms import commands
 from rooms.live.writer import writer
 from rooms.models import Round, Try
 from tests.support.factories import AdminFactory, StudentFactory, TeacherFactory
+from tests.support.writing import all_written
 
 
 @pytest.fixture
@@ -89,12 +90,12 @@ async def test_a_screen_drawn_before_a_try_never_follows_its_clue(live, lesson):
         await ava.until("clue")
         writer.refresh(lesson.room.pk, lesson.seats[0].pk)
         assert f'data-try="{number + 1}"' in (await ava.until("show"))["parts"]["seat"]
-        await writer.idle()
+        await all_written()
 
 
 async def test_a_guess_that_cannot_be_saved_costs_no_try(live, lesson):
     ava = await live.student(lesson.seats[0])
-    await writer.idle()
+    await all_written()
     is_sqlite = connection.vendor == "sqlite"
     read_only = "PRAGMA query_only = ON" if is_sqlite else "SET default_transaction_read_only = on"
     await writer.on_thread(lambda: connection.cursor().execute(read_only))
