@@ -2,6 +2,7 @@ import asyncio
 import json
 from abc import ABC, abstractmethod
 from datetime import datetime
+from random import SystemRandom
 from time import monotonic
 from typing import Any
 from urllib.parse import parse_qs
@@ -16,8 +17,7 @@ from accounts.sockets import session_group, user_group
 from rooms import commands
 from rooms.commands import Message
 from rooms.consumers.dispatching import LeanConsumer
-from rooms.live import reader
-from rooms.live.heartbeats import BEAT_SECONDS
+from rooms.live import heartbeats, reader
 from rooms.live.quotas import quotas
 from rooms.live.writer import writer
 from rooms.refusals import Refusal, Refused
@@ -164,8 +164,9 @@ class RoomConsumer(LeanConsumer, ABC):
 
     async def _beat(self) -> None:
         """The server keeps the rhythm, because a hidden page's own timers crawl."""
+        pauses = heartbeats.pauses(SystemRandom())
         while self.is_open:
-            await asyncio.sleep(BEAT_SECONDS)
+            await asyncio.sleep(next(pauses))
             await self.tell("beat", now=epoch_ms(writer.clock()))
 
 

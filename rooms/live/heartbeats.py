@@ -1,8 +1,10 @@
 """Who is connected. Heartbeats live in the cache; only going offline and coming back are stored."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
+from random import Random
 from time import monotonic
 from typing import NamedTuple
 from uuid import uuid4
@@ -28,6 +30,17 @@ _sockets: dict[int, tuple[str, float]] = {}
 """Each seat's newest socket in this process: its channel, and when it was last heard."""
 _unsaved: dict[int, bool] = {}
 """Whether each seat's socket is open. Saved in bulk, off the event loop."""
+
+
+def pauses(rng: Random) -> Iterator[float]:
+    """The seconds before each of a socket's beats, never more than BEAT_SECONDS.
+
+    Sockets that open together, as after a restart, would otherwise beat together for good and hold
+    up every room's guesses each time. So would those whose beats fell due while the loop was busy.
+    """
+    yield BEAT_SECONDS * rng.uniform(0.5, 1)
+    while True:
+        yield BEAT_SECONDS * rng.uniform(0.9, 1)
 
 
 def beat(seat_id: int, channel: str) -> None:

@@ -119,7 +119,7 @@ async def test_a_poll_is_held_until_there_is_news(site, proxy):
     teacher = await (await proxy.client(Teacher).sign_in("rivera")).start_room()
     path = f"/poll{teacher.path}"
     link, heard = (await teacher.http.post(path, json={})).json(), []
-    # A quiet room's first beat is ten seconds away.
+    # A quiet room's first beat is five to ten seconds away.
     while "beat" not in heard:
         news = await teacher.http.post(path, params=link, json={"heard": len(heard), "wait": True})
         assert news.json()["messages"]

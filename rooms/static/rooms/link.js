@@ -7,7 +7,7 @@ import { morph } from "../js/morph.js";
 import { setServerTime } from "./clock.js";
 import { Roads } from "./roads.js";
 
-// The server beats every ten seconds. See `heartbeats.py`.
+// The server beats at least every ten seconds. See `heartbeats.py`.
 const SILENCE_MS = 24_000;
 const REPLY_MS = 5_000;
 const HANDSHAKE_MS = 1_500;
