@@ -40,17 +40,31 @@ def after_loading() -> None:
     gc.freeze()
     gc.set_threshold(10_000, 5, 20)
     if _glibc and RESIDENT.exists():
-        _tidy_if_grown(_resident_bytes())
+        _keep_tidy(resident_bytes())
 
 
-def _tidy_if_grown(tidy_size: int) -> None:
-    """After a rush of sign-ins or new sockets, give back what it has finished with."""
-    if _glibc and _resident_bytes() > tidy_size + GROWTH_BYTES:
-        gc.collect()
+def _keep_tidy(tidy_size: int) -> None:
+    asyncio.get_running_loop().call_later(LOOK_EVERY_SECONDS, _keep_tidy, tidy(tidy_size))
+
+
+def tidy(tidy_size: int) -> int:
+    """Give back what a rush of sign-ins or new sockets has finished with. Returns the new size.
+
+    Trimming is cheap, so it is always done: a password hash that was under way last time has left
+    19 MiB behind. Collecting stops every room, so it waits for growth that trimming cannot undo.
+    """
+    size = _trimmed_size()
+    if size <= tidy_size + GROWTH_BYTES:
+        return min(size, tidy_size)
+    gc.collect()
+    return _trimmed_size()
+
+
+def _trimmed_size() -> int:
+    if _glibc:
         _glibc.malloc_trim(0)
-        tidy_size = _resident_bytes()
-    asyncio.get_running_loop().call_later(LOOK_EVERY_SECONDS, _tidy_if_grown, tidy_size)
+    return resident_bytes()
 
 
-def _resident_bytes() -> int:
+def resident_bytes() -> int:
     return int(RESIDENT.read_text().split()[1]) * mmap.PAGESIZE
