@@ -9,6 +9,8 @@ import sys
 from importlib.abc import MetaPathFinder
 from pathlib import Path
 
+from accounts import hashers
+
 M_ARENA_MAX = -8
 RESIDENT = Path("/proc/self/statm")
 LOOK_EVERY_SECONDS = 3
@@ -50,9 +52,11 @@ def _keep_tidy(tidy_size: int) -> None:
 def tidy(tidy_size: int) -> int:
     """Give back what a rush of sign-ins or new sockets has finished with. Returns the new size.
 
-    Trimming is cheap, so it is always done: a password hash that was under way last time has left
-    19 MiB behind. Collecting stops every room, so it waits for growth that trimming cannot undo.
+    Trimming is cheap, so it is done whatever the size: the last one may have been a passing peak.
+    Collecting stops every room, so it waits for growth that is neither a hash's nor trimmed away.
     """
+    if hashers.under_way.locked():
+        return tidy_size
     size = _trimmed_size()
     if size <= tidy_size + GROWTH_BYTES:
         return min(size, tidy_size)

@@ -3,7 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from django.contrib.auth.hashers import Argon2PasswordHasher
 
+from accounts.hashers import ClassroomHasher
+from config import memory
 from tests.support.server import ROOT
 
 pytestmark = pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc is tidied.")
@@ -41,3 +44,12 @@ def test_a_passing_peak_does_not_put_off_the_next_collection():
 def test_a_little_garbage_is_not_worth_stopping_every_room_for():
     garbage = "cycle = [b'x' * 5_000_000]; cycle.append(cycle); del cycle"
     assert megabytes_kept(f"{garbage}; memory.tidy(size)") > 4
+
+
+def test_a_hash_under_way_is_not_taken_for_growth(monkeypatch):
+    def while_hashing(*arguments):
+        return memory.tidy(0)
+
+    monkeypatch.setattr(Argon2PasswordHasher, "verify", while_hashing)
+    assert ClassroomHasher().verify("password", "stored") == 0
+    assert memory.tidy(0) > 0
