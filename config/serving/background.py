@@ -16,14 +16,11 @@ from django.utils import timezone
 
 from config.data import damage, nightly
 from config.pages import privacy
-from rooms.live.quotas import quotas
 from rooms.live.timers import review_ended_rounds, room_timer
 from rooms.live.writer import writer
 from vault.services import reasoning
 
 logger = logging.getLogger(__name__)
-
-CLOSED_SOCKETS_TO_COLLECT = 1_000
 
 
 class Timer(NamedTuple):
@@ -54,20 +51,12 @@ async def back_up() -> None:
     await sync_to_async(nightly.job.run_if_due, thread_sensitive=False)(now=timezone.now())
 
 
-async def free_closed_sockets() -> None:
-    """Each leaves 30 KB in reference cycles, which only a full garbage collection frees."""
-    if quotas.closed_sockets >= CLOSED_SOCKETS_TO_COLLECT:
-        quotas.closed_sockets = 0
-        gc.collect()
-
-
 TIMERS = (
     Timer(room_timer.tick, every=0.25, retry=1),
     Timer(review_ended_rounds, every=0.5, retry=10),
     Timer(judge_solo_vaults, every=1, retry=60),
     Timer(privacy.purge_now, every=3600, retry=3600),
     Timer(back_up, every=60, retry=3600),
-    Timer(free_closed_sockets, every=10, retry=10),
 )
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -17,7 +17,6 @@ class Quotas:
         self._sweep_at = 0.0
         self._lock = Lock()  # Views spend from their own threads.
         self._sockets: dict[str, list[str]] = {}
-        self.closed_sockets = 0
 
     def spend(self, sender: str, cost: float) -> float:
         """Returns how many seconds the sender must wait: 0 while it is within its allowance."""
@@ -50,7 +49,6 @@ class Quotas:
         return channels.pop(0) if len(channels) > limit else None
 
     def remove_socket(self, owner: str, channel: str) -> None:
-        self.closed_sockets += 1
         if rest := [each for each in self._sockets.pop(owner, []) if each != channel]:
             self._sockets[owner] = rest
 

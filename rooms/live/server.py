@@ -83,6 +83,12 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
 
+    def connectionLost(self, reason: Any) -> None:
+        super().connectionLost(reason)
+        # autobahn resolves this Deferred with the socket itself. Only a full garbage collection
+        # would free that cycle, and those are rare here.
+        self.is_closed.addCallback(lambda _socket: None)
+
     def pauseProducing(self) -> None:
         self._unread = self._unread or 0
 

@@ -4,10 +4,12 @@ KIND is `stock` for daphne as it comes, or `ours` for daphne with the overrides.
 """
 
 import asyncio
+import gc
 import socket
 import sys
 
 from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
 
 from rooms.live import server
 
@@ -26,7 +28,7 @@ async def application(scope, receive, send):
     while event["more_body"]:
         event = await receive()
         size += len(event["body"])
-    text = await results.get() if scope["path"] == "/result" else str(size)
+    text = await PAGES[scope["path"]]() if scope["path"] in PAGES else str(size)
     await send({"type": "http.response.start", "status": 200})
     await send({"type": "http.response.body", "body": text.encode()})
 
@@ -55,9 +57,20 @@ async def send_while_closing(receive, send):
         results.put_nowait(type(error).__name__)
 
 
+async def count_sockets():
+    return str(sum(issubclass(type(each), WebSocketProtocol) for each in gc.get_objects()))
+
+
+async def count_sockets_in_use():
+    gc.collect()
+    return await count_sockets()
+
+
+PAGES = {"/result": results.get, "/sockets": count_sockets, "/in-use": count_sockets_in_use}
 SOCKETS = {"/flood": flood, "/answer": answer_at_the_end, "/late": send_while_closing}
 
 if __name__ == "__main__":
+    gc.disable()
     kind, port = sys.argv[1:]
     if kind == "stock":
         Server(application, endpoints=[f"tcp:{port}:interface=127.0.0.1"]).run()

@@ -14,6 +14,7 @@ import httpx
 import pytest
 from websockets import ConnectionClosed
 from websockets.asyncio.client import connect
+from websockets.sync.client import connect as sync_connect
 
 from rooms.live.server import MAX_BODY_BYTES
 from rooms.rules import traffic
@@ -110,3 +111,15 @@ async def test_a_body_over_the_limit_never_reaches_the_application(stock, ours):
     body = bytes(MAX_BODY_BYTES + 1)
     assert (await post(stock, "/", body)).text == str(len(body))
     assert (await post(ours, "/", body)).status_code == 413
+
+
+def test_a_closed_socket_is_freed_without_the_garbage_collector(stock, ours):
+    def ask(host, path):
+        return int(httpx.get(f"http://{host}{path}", trust_env=False).text)
+
+    for host in (stock, ours):
+        wait_for(lambda host=host: not ask(host, "/in-use"))  # Those of earlier tests.
+        with sync_connect(f"ws://{host}/answer", proxy=None):
+            assert ask(host, "/sockets") == 1
+    wait_for(lambda: not ask(ours, "/sockets"))
+    assert ask(stock, "/sockets") == 1

@@ -101,6 +101,7 @@ class RoomConsumer(AsyncWebsocketConsumer, ABC):
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+            tasks.clear()  # A task's traceback holds this frame, which makes a reference cycle.
 
     async def connect(self) -> None:
         # Accepted first: a page cannot tell a refused handshake from a server that is down, and
@@ -125,6 +126,7 @@ class RoomConsumer(AsyncWebsocketConsumer, ABC):
         self.is_open = False
         if self._heartbeat_task:
             self._heartbeat_task.cancel()
+            self._heartbeat_task = None  # Its traceback holds `self`: a reference cycle.
             quotas.remove_socket(self.socket_limit_key, self.channel_name)
 
     def _identify_and_admit(self) -> list[str] | None:

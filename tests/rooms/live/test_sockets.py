@@ -10,10 +10,8 @@ from django.db import connection
 from accounts.services import teachers
 from accounts.sign_in.sessions import close_sockets_of
 from config.pages.merging import merge
-from config.serving import background
 from rooms.live import commands, pushes
 from rooms.live.announcer import announcer
-from rooms.live.quotas import quotas
 from rooms.live.writer import writer
 from rooms.models import Round, Try
 from rooms.services.action import Change
@@ -315,17 +313,3 @@ async def test_signing_a_rooms_students_out_closes_their_sockets_in_other_rooms(
     await elsewhere.until("beat")
     await (await live.teacher(other.teacher)).send("close_room", sign_out=True)
     assert await elsewhere.next() == {"type": "close", "code": 4403}
-
-
-async def test_closed_sockets_are_freed_once_there_are_enough(live, lesson, monkeypatch):
-    monkeypatch.setattr(background, "CLOSED_SOCKETS_TO_COLLECT", 2)
-    monkeypatch.setattr(quotas, "closed_sockets", 0)
-    collections = []
-    monkeypatch.setattr(background.gc, "collect", lambda: collections.append(True))
-    counts = []
-    for _ in range(3):
-        await (await live.student(lesson.seats[0])).socket.disconnect()
-        live.pages.pop()
-        await background.free_closed_sockets()
-        counts.append(len(collections))
-    assert counts == [0, 1, 1]
