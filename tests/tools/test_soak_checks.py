@@ -83,7 +83,11 @@ def test_being_out_for_a_while_is_excused_only_by_a_late_report(lesson):
     lesson.report(seat, "back", hidden_ms=100)
     assert "for no reason" in faults(record)
 
-    record.absences[lesson.round.pk, seat.pk].append(Away(left_at, noted_at=left_at + 3))
+    away = Away(left_at, reported_at=left_at + 0.1, noted_at=left_at + 3)
+    record.absences[lesson.round.pk, seat.pk].append(away)
+    assert "for no reason" in faults(record)
+
+    away.reported_at = left_at + 2.9
     assert not faults(record)
 
     record.killed_at.append(left_at + 1)

@@ -10,6 +10,8 @@ CARD_POINTS = {1: 500, 2: 400, 3: 300}
 OTHER_CARD_POINTS = 200
 # The tab rule's shortest limit, less what rounding to milliseconds can take off.
 SHORTEST_LIMIT_SECONDS = 0.99
+# For a saturated server's event loop to read a message from its socket.
+READING_SECONDS = 0.5
 
 TRIES = """
     SELECT a.round_id, a.seat_id, a.tries_used, s.code, t.number, t.gems, t.exact, t.misplaced
@@ -106,5 +108,6 @@ def _tab_rule(query, record):
 
 def _seemed_long(away, moment, kills):
     """The server lets an absence run on until it hears of the return, but never across a kill."""
-    is_overdue = away.left_at + SHORTEST_LIMIT_SECONDS <= moment <= away.noted_at
+    heard_at = min(away.noted_at, away.reported_at + READING_SECONDS)
+    is_overdue = away.left_at + SHORTEST_LIMIT_SECONDS <= moment <= heard_at
     return is_overdue and not any(away.left_at < kill < moment for kill in kills)

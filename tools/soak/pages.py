@@ -87,6 +87,7 @@ class Page:
         while (message := await self.outgoing.get()) is not DROP:
             fields = dict(message)
             await self.send(fields.pop("type"), **fields)
+            self.on_sent(message)
         self.record.counts["dropped links"] += 1
         self._abort()
         raise Dropped
@@ -96,6 +97,9 @@ class Page:
             self.on_message(await self.receive())
             self.failures = 0
             self.changed.set()
+
+    def on_sent(self, message):
+        pass
 
     def _abort(self):
         """With no goodbye, and without reading what has arrived."""
@@ -239,6 +243,10 @@ class Child(Page, Student):
         self.queue({"type": "hello", "page": self.page, "fresh": self.is_fresh})
         self.record.counts["resends"] += self.pending is not None
         self._send_pending()
+
+    def on_sent(self, message):
+        if message.get("where") == "back" and message["key"] in self.unnoted:
+            self.unnoted[message["key"]][1].reported_at = time.time()
 
     def on_message(self, message):
         match message["type"]:

@@ -19,9 +19,11 @@ class Sent:
 
 @dataclass(slots=True)
 class Away:
-    """In seconds since the epoch: from leaving the page until the server noted the return."""
+    """In seconds since the epoch."""
 
     left_at: float
+    reported_at: float = float("inf")
+    """When the return was last sent, which after a dropped link is on the next one."""
     noted_at: float = float("inf")
 
 

@@ -22,6 +22,9 @@ from rooms.services.guesses import Counted
 # Any other refusal means that the page is out of date, so its screen is sent again.
 GUESS_ERRORS = (Refusal.WRONG_LENGTH, Refusal.UNKNOWN_GEM, Refusal.NOT_SAVED)
 
+# The event loop keeps only weak references to tasks.
+_unsaved_absences: set[asyncio.Task[None]] = set()
+
 
 @lru_cache(maxsize=1)
 def _drawing_turn(loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
@@ -56,10 +59,7 @@ class SeatConsumer(RoomConsumer):
             case "play_alone" if self.page:
                 await self._act(partial(pairs.split, seat_id=self.seat_id))
             case "absence" if self.page:
-                service = commands.read_absence(message, seat_id=self.seat_id, page=self.page)
-                self.charge_for_redraw()
-                await writer.perform(self.room_id, service)
-                await self.send_message("noted", key=message["key"], serial=message["serial"])
+                await self._report_absence(message)
             case "beat":
                 if self.page:
                     heartbeats.beat(self.seat_id, self.channel_name)
@@ -74,6 +74,27 @@ class SeatConsumer(RoomConsumer):
         self.charge_for_redraw()
         await writer.perform(self.room_id, service)
         await self.send_message("done")
+
+    async def _report_absence(self, message: Message) -> None:
+        """Returns once the report is in the writer's queue, without waiting for the commit.
+
+        The report of the return is often next. If that waited its turn behind a busy writer, the
+        tab rule's timer would get into the queue first, and put the child out.
+        """
+        service = commands.read_absence(message, seat_id=self.seat_id, page=self.page)
+        self.charge_for_redraw()
+        task = asyncio.create_task(self._save_absence(service, message))
+        _unsaved_absences.add(task)
+        task.add_done_callback(_unsaved_absences.discard)
+        await asyncio.sleep(0)  # The task starts, so the report is queued before any later guess.
+
+    async def _save_absence(self, service: Service, message: Message) -> None:
+        try:
+            await writer.perform(self.room_id, service)
+        except Refused as refused:
+            await self.refuse(refused.refusal)
+        else:
+            await self.send_message("noted", key=message["key"], serial=message["serial"])
 
     async def _hello(self, message: Message) -> None:
         service = commands.read_hello(message, seat_id=self.seat_id, holder=self.holder)

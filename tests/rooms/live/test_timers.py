@@ -1,4 +1,7 @@
 import asyncio
+from contextlib import asynccontextmanager
+from functools import partial
+from threading import Event
 from time import monotonic
 
 from asgiref.sync import sync_to_async as sync
@@ -133,3 +136,48 @@ async def test_a_round_that_the_coach_cannot_review_holds_up_no_other(live):
     live.monkeypatch.setattr(timers, "review_round", lambda pk: 1 / 0 if pk == newest else {})
     await timers.review_ended_rounds()
     assert (await Round.objects.aget(is_reviewed=False)).pk == newest
+
+
+@asynccontextmanager
+async def busy_writer():
+    release = Event()
+    holding = asyncio.create_task(writer.on_thread(partial(release.wait, 20)))
+    try:
+        yield
+    finally:
+        release.set()
+        await holding
+
+
+async def report(page, attempt, serial, where, hidden_ms=0):
+    lengths = {"unfocused_ms": 0, "hidden_ms": hidden_ms, "unloaded_ms": 0}
+    fields = {"round": attempt.round_id, "arming": attempt.arming, "key": "absence1", **lengths}
+    await page.send("absence", serial=serial, where=where, **fields)
+
+
+async def test_a_return_that_waits_for_a_busy_writer_puts_nobody_out(live):
+    lesson = await live.lesson("Ava")
+    await sync(lesson.start)()
+    attempt = await sync(lesson.attempt)(lesson.seats[0])
+    ava = await live.student(lesson.seats[0])
+    async with busy_writer():
+        await report(ava, attempt, 1, "hidden")
+        await report(ava, attempt, 2, "back", hidden_ms=300)
+        await ava.send("ping")
+        await ava.until("beat")
+        lesson.wait(seconds=2)
+        deadline = asyncio.create_task(writer.perform(lesson.room.pk, None))
+    await deadline
+    assert [(await ava.until("noted"))["serial"] for _ in range(2)] == [1, 2]
+    assert not await lesson.room.events.filter(kind="put_out").aexists()
+
+
+async def test_a_guess_never_overtakes_the_absence_before_it(live):
+    lesson = await live.lesson("Ava")
+    await sync(lesson.start)()
+    attempt = await sync(lesson.attempt)(lesson.seats[0])
+    ava = await live.student(lesson.seats[0])
+    await report(ava, attempt, 1, "back", hidden_ms=3000)
+    await ava.send("guess", round=attempt.round_id, number=1, gems=[1, 2, 3, 4])
+    await ava.until("noted")
+    assert (await ava.until("refused"))["reason"] == "out"
