@@ -3,7 +3,6 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from datetime import datetime
-from functools import partial
 from random import SystemRandom
 from time import monotonic
 from typing import Any
@@ -68,9 +67,7 @@ class RoomConsumer(AsyncWebsocketConsumer, ABC):
         self.scope, self.base_send, self.channel_layer = scope, send, get_channel_layer()
         self.channel_name = await self.channel_layer.new_channel()
         try:
-            await self._dispatch_from(
-                receive, partial(self.channel_layer.receive, self.channel_name)
-            )
+            await self._dispatch_from(receive, self.next_push)
         except StopConsumer:
             pass
         except BaseException:
@@ -79,6 +76,10 @@ class RoomConsumer(AsyncWebsocketConsumer, ABC):
                 await self.channel_layer.group_discard(group, self.channel_name)
             await self.disconnect(INTERNAL_ERROR)
             raise
+
+    async def next_push(self) -> Message:
+        push: Message = await self.channel_layer.receive(self.channel_name)
+        return push
 
     async def _dispatch_from(self, *sources: Callable[[], Awaitable[Message]]) -> None:
         """Handles one message at a time, until a handler raises.

@@ -160,6 +160,18 @@ class SeatConsumer(RoomConsumer):
         if refusal == Refusal.SUPERSEDED:
             await self._close_as_superseded()
 
+    async def next_push(self) -> Message:
+        """A round's start or end brings every seat a screen at once.
+
+        Letting one through at a time leaves the event loop free for other rooms' guesses. The wait
+        is here because in a handler it would hold up this page's own guesses and reports.
+        """
+        push = await super().next_push()
+        if push["type"] == "new.screen":
+            async with _drawing_turn(asyncio.get_running_loop()):
+                await asyncio.sleep(0)
+        return push
+
     async def new_screen(self, event: Message) -> None:
         screen: SeatScreen = event["screen"]
         if not self.page or not self.is_open:
@@ -172,11 +184,7 @@ class SeatConsumer(RoomConsumer):
         if screen["page"] != self.page and not screen["is_closed"]:
             await self._close_as_superseded()
             return
-        # A round's start or end brings every seat a screen at once. Drawing one in each turn of the
-        # event loop lets other rooms' guesses in between.
-        async with _drawing_turn(asyncio.get_running_loop()):
-            await self._show_screen(screen)
-            await asyncio.sleep(0)
+        await self._show_screen(screen)
 
     async def _show_screen(self, screen: SeatScreen) -> None:
         self.screen = screen

@@ -12,6 +12,7 @@ from accounts.sign_in.sessions import close_sockets_of
 from config.pages.merging import merge
 from rooms.live import commands, pushes
 from rooms.live.announcer import announcer
+from rooms.live.consumers.seat import _drawing_turn
 from rooms.live.writer import writer
 from rooms.models import Round, Try
 from rooms.services.action import Change
@@ -313,3 +314,13 @@ async def test_signing_a_rooms_students_out_closes_their_sockets_in_other_rooms(
     await elsewhere.until("beat")
     await (await live.teacher(other.teacher)).send("close_room", sign_out=True)
     assert await elsewhere.next() == {"type": "close", "code": 4403}
+
+
+async def test_a_screen_that_waits_to_be_drawn_holds_up_no_guess(live, lesson):
+    ava = await live.student(lesson.seats[0])
+    async with _drawing_turn(asyncio.get_running_loop()):
+        announcer.refresh(lesson.room.pk, lesson.seats[0].pk)
+        await all_written()
+        await guess(ava, lesson, 1, (1, 1, 1, 1))
+        assert (await ava.next())["type"] == "clue"
+    assert 'data-try="2"' in (await ava.until("show"))["parts"]["seat"]
