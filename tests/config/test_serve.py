@@ -47,7 +47,7 @@ def test_the_first_start_prints_a_link_that_works_once_and_a_restart_keeps_every
     assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0
     assert server.log.read_text() == ""
     assert "Starting version" in server.greeting
-    assert server.farewell.endswith("Stopped\n")
+    assert "serve: Stopped\n" in server.farewell  # A backup under way may finish after it.
 
 
 def assert_one_line(result, words):

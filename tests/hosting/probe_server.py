@@ -34,6 +34,7 @@ async def application(scope, receive, send):
 
 
 async def flood(receive, send):
+    await receive()  # The client has stopped reading.
     for _ in range(FLOOD_MESSAGES):
         await send({"type": "websocket.send", "text": FLOOD_TEXT})
         await asyncio.sleep(0)

@@ -62,6 +62,7 @@ async def test_a_client_that_stops_reading_is_not_buffered_for(stock, ours):
     async def bytes_kept(host):
         async with open_socket(host, "/flood") as client:
             client.transport.pause_reading()
+            await client.send("start")
             await post(host, "/result")
             client.transport.resume_reading()
             size = 0
