@@ -47,7 +47,9 @@ def test_the_first_start_prints_a_link_that_works_once_and_a_restart_keeps_every
     assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0
     assert server.log.read_text() == ""
     assert "Starting version" in server.greeting
-    assert "serve: Stopped\n" in server.farewell  # A backup under way may finish after it.
+    # A backup under way may finish after the server has stopped.
+    lines = [line for line in server.farewell.splitlines() if "config.data.nightly" not in line]
+    assert lines[-1].endswith("Stopped")
 
 
 def assert_one_line(result, words):
