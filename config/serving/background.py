@@ -98,9 +98,9 @@ def start() -> None:
         # A full garbage collection stops every room, for longer with each open socket. So it skips
         # the loaded code, which is never freed, and runs far less often than by default.
         gc.freeze()
-        # The objects of a page or a screen have reference cycles. With lower first thresholds, most
-        # would meet a collection while in use, and would then stay until the next full one.
-        gc.set_threshold(2_000, 10, 200)
+        # The middle generation is collected often, so that it is small and each pause is short.
+        # A reference cycle that is in use at the time then stays until the next full collection.
+        gc.set_threshold(2_000, 1, 2_000)
         # A guess gives up Python's lock at each step of a query. By default a page that is being
         # drawn would then keep it for 5 ms each time.
         sys.setswitchinterval(0.0002)

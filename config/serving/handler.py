@@ -32,6 +32,10 @@ class SyncHandler(ASGIHandler):
         response = self.get_response(request) if request else refusal
         assert response is not None
         response.close()  # It sends `request_finished`, which gives back this thread's connection.
+        if request:
+            # The middleware's `user`, `htmx` and messages each refer back to the request, which
+            # would leave it to the garbage collector.
+            vars(request).clear()
         return response
 
 

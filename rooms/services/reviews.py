@@ -47,13 +47,15 @@ def record(action: Action, *, round_id: int, reviewed: Reviewed) -> None:
         return  # Another process was quicker.
     attempts = list(Attempt.objects.filter(pk__in=reviewed).select_related("round", "seat__user"))
     tallies = {attempt: tally(reviewed[attempt.pk][1]) for attempt in attempts}
-    reasonings = Reasoning.objects.bulk_create(
-        Reasoning(attempt=attempt, feat=feat, feat_try=feat_try, **each._asdict())
+    praise = {attempt: praise_for(*reviewed[attempt.pk]) for attempt in attempts}
+    # By id, because the two sides of a one-to-one cache each other, which is a reference cycle.
+    Reasoning.objects.bulk_create(
+        Reasoning(attempt_id=attempt.pk, feat=feat, feat_try=feat_try, **each._asdict())
         for attempt, each in tallies.items()
-        for feat, feat_try in [praise_for(*reviewed[attempt.pk]) or ("", 0)]
+        for feat, feat_try in [praise[attempt] or ("", 0)]
     )
     Debrief.objects.bulk_create(
-        Debrief(attempt=attempt, slides=debrief.slides(review, play.code))
+        Debrief(attempt_id=attempt.pk, slides=debrief.slides(review, play.code))
         for attempt in _worth_showing(tallies)
         for play, review in [reviewed[attempt.pk]]
     )
@@ -65,8 +67,8 @@ def record(action: Action, *, round_id: int, reviewed: Reviewed) -> None:
     if action.round and action.round.pk == round_id:
         if action.game.ended_at:
             action.show_everyone()  # The platform names the sharpest thinkers.
-        for praised in (each for each in reasonings if each.feat):
-            action.show(praised.attempt.seat_id)
+        for praised in (attempt for attempt in attempts if praise[attempt]):
+            action.show(praised.seat_id)
 
 
 def _worth_showing(tallies: Mapping[Attempt, Tally]) -> list[Attempt]:

@@ -118,8 +118,9 @@ def _create_attempts(
     attempts = Attempt.objects.bulk_create(
         _new_attempt(live, seat, partners.get(seat.pk)) for seat in seats
     )
+    # By id, because the two sides of a one-to-one cache each other, which is a reference cycle.
     Secret.objects.bulk_create(
-        Secret(attempt=attempt, code=to_digits(code))
+        Secret(attempt_id=attempt.pk, code=to_digits(code))
         for attempt, code in zip(attempts, codes, strict=True)
     )
 

@@ -8,6 +8,7 @@ import gc
 import socket
 import sys
 
+from daphne.http_protocol import WebRequest
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 
@@ -62,12 +63,22 @@ async def count_sockets():
     return str(sum(issubclass(type(each), WebSocketProtocol) for each in gc.get_objects()))
 
 
+async def count_handshakes():
+    requests = [each for each in gc.get_objects() if issubclass(type(each), WebRequest)]
+    return str(sum(each.requestHeaders.hasHeader("Upgrade") for each in requests))
+
+
 async def count_sockets_in_use():
     gc.collect()
     return await count_sockets()
 
 
-PAGES = {"/result": results.get, "/sockets": count_sockets, "/in-use": count_sockets_in_use}
+PAGES = {
+    "/result": results.get,
+    "/sockets": count_sockets,
+    "/in-use": count_sockets_in_use,
+    "/handshakes": count_handshakes,
+}
 SOCKETS = {"/flood": flood, "/answer": answer_at_the_end, "/late": send_while_closing}
 
 if __name__ == "__main__":

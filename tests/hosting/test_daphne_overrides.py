@@ -114,7 +114,7 @@ async def test_a_body_over_the_limit_never_reaches_the_application(stock, ours):
     assert (await post(ours, "/", body)).status_code == 413
 
 
-def test_a_closed_socket_is_freed_without_the_garbage_collector(stock, ours):
+def test_a_closed_socket_and_its_handshake_are_freed_without_the_garbage_collector(stock, ours):
     def ask(host, path):
         return int(httpx.get(f"http://{host}{path}", trust_env=False).text)
 
@@ -124,3 +124,5 @@ def test_a_closed_socket_is_freed_without_the_garbage_collector(stock, ours):
             assert ask(host, "/sockets") == 1
     wait_for(lambda: not ask(ours, "/sockets"))
     assert ask(stock, "/sockets") == 1
+    wait_for(lambda: not ask(ours, "/handshakes"))
+    assert ask(stock, "/handshakes")
