@@ -1,4 +1,5 @@
 import asyncio
+import gc
 from pathlib import Path
 
 import hypothesis
@@ -86,6 +87,13 @@ def _empty_cache():
 def mock_url(tmp_path_factory):
     with running_mock(tmp_path_factory.mktemp("provider")) as url:
         yield url
+
+
+@pytest.fixture
+def no_collector():
+    gc.disable()
+    yield
+    gc.enable()
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Where `RoomConsumer` differs from Channels' consumer, and where it must not."""
 
 import asyncio
-import gc
 import weakref
 from threading import Event
 
@@ -47,20 +46,16 @@ async def test_a_closed_socket_calls_disconnect_with_its_code(live, close_codes)
     assert not any(is_registered(seat))
 
 
-async def test_a_closed_socket_is_freed_without_the_garbage_collector(live):
+async def test_a_closed_socket_is_freed_without_the_garbage_collector(live, no_collector):
     """A server makes a full collection rarely, because it stops every room."""
     (seat,) = (await live.lesson("Ava")).seats
     consumers = weakref.WeakSet()
     live.monkeypatch.setattr(SeatConsumer, "charge_for_redraw", lambda self: consumers.add(self))
-    gc.disable()
-    try:
-        await live.student(seat)
-        assert len(consumers) == 1
-        await live.pages.pop().socket.disconnect()
-        await all_written()
-        assert len(consumers) == 0
-    finally:
-        gc.enable()
+    await live.student(seat)
+    assert len(consumers) == 1
+    await live.pages.pop().socket.disconnect()
+    await all_written()
+    assert len(consumers) == 0
 
 
 async def test_a_consumer_that_raises_is_cleaned_up_too(live, close_codes):
