@@ -144,7 +144,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             self.setHeader(b"Connection", b"close")
         if self._body_bytes <= MAX_BODY_BYTES:
             super().process()
-            if self.transport is None:
+            if self.transport is None and not self.finished:
                 # daphne has given the transport to a WebSocket. The request never finishes, so it
                 # and its channel would hold each other until a full garbage collection.
                 self.channel.requests.clear()
